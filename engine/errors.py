@@ -1,0 +1,2 @@
+class InputError(Exception):
+    """Something that the user gave cannot be used. The message names the cause, and is fit to show."""
