@@ -1,0 +1,17 @@
+"""The checks that end every reading."""
+
+from engine.formats import limits
+from engine.formats.reading import Reading, Report
+
+
+def finish(reading: Reading, report: Report) -> Reading:
+    limits.check_wordlist(reading.wordlist)
+    seen: dict[tuple[str, str, str], str] = {}
+    for form in reading.wordlist.forms:
+        first = seen.setdefault((form.language, form.concept, form.text), form.id)
+        if first != form.id:
+            row = reading.form_rows.get(form.id)
+            place = f"{form.text} (row {row})" if row else f"{form.text} (IDs {first} and {form.id})"
+            report.add("Words that repeat in one language and concept were all kept", place)
+    reading.warnings = report.warnings()
+    return reading

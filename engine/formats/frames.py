@@ -1,0 +1,34 @@
+"""Wordlists to and from pandas, for notebooks."""
+
+import pandas as pd
+
+from engine.formats.cells import nfc
+from engine.formats.long_export import long_rows
+from engine.formats.reading import Options, Reading
+from engine.formats.tables import read_table
+from engine.formats.text import numbered
+from engine.wordlist import Wordlist
+
+
+def from_frame(frame: pd.DataFrame, options: Options | None = None) -> Reading:
+    """Reads the frame as a sheet whose row 1 is the header, so that `form_rows[id] - 2` is a form's position."""
+    if any(frame.index.names):
+        frame = frame.reset_index(drop=any(name in frame.columns for name in frame.index.names))
+    records = [list(frame.columns), *frame.itertuples(index=False, name=None)]
+    return read_table(numbered([_text(value) for value in record] for record in records), options or Options())
+
+
+def to_frame(wordlist: Wordlist) -> pd.DataFrame:
+    """The columns of the TSV export, with ID and COGID as integers."""
+    header, *rows = long_rows(wordlist)
+    return pd.DataFrame(rows, columns=header).astype({name: int for name in ("ID", "COGID") if name in header})
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return " ".join(map(_text, value))
+    if pd.isna(value) is True:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return nfc(str(value))
