@@ -1,0 +1,65 @@
+"""Binary characters: a row for each language, and the columns of each concept side by side."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.trees.cognacy import UNKNOWN, ConceptSets
+
+MISSING = -1
+States = NDArray[np.int8]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """The columns of one concept."""
+
+    concept: str
+    labels: list[str]
+    states: States  # languages by columns: 1, 0 or MISSING
+
+
+@dataclass(frozen=True, slots=True)
+class Matrix:
+    names: list[str]
+    blocks: list[Block]
+
+    def states(self) -> States:
+        return np.hstack([np.empty((len(self.names), 0), np.int8), *(block.states for block in self.blocks)])
+
+    def of_languages(self, positions: Sequence[int]) -> "Matrix":
+        blocks = [Block(block.concept, block.labels, block.states[list(positions)]) for block in self.blocks]
+        return Matrix([self.names[position] for position in positions], blocks)
+
+    def with_data(self) -> "Matrix":
+        """Without the languages of which nothing is known."""
+        return self.of_languages(np.flatnonzero((self.states() != MISSING).any(axis=1)).tolist())
+
+    def with_concept_names(self, names: Mapping[str, str]) -> "Matrix":
+        return Matrix(self.names, [Block(names[block.concept], block.labels, block.states) for block in self.blocks])
+
+
+def cognate_matrix(names: list[str], concepts: Sequence[ConceptSets]) -> Matrix:
+    return Matrix(names, [cognate_block(sets, len(names)) for sets in concepts])
+
+
+def cognate_block(sets: ConceptSets, size: int) -> Block:
+    """A language lacks a set only if it has words for the concept, and all of them are known to be elsewhere."""
+    known = sets.sets != UNKNOWN
+    states = np.full((size, len(sets.labels)), MISSING, np.int8)
+    states[sets.languages[known]] = 0
+    states[sets.languages[~known]] = MISSING
+    states[sets.languages[known], sets.sets[known]] = 1
+    return Block(sets.concept, [label.name for label in sets.labels], states)
+
+
+def varies(states: States) -> NDArray[np.bool_]:
+    """The columns that hold both a 0 and a 1."""
+    return np.logical_and((states == 0).any(axis=0), (states == 1).any(axis=0))
+
+
+def rows_as_text(states: States) -> list[str]:
+    symbols = np.frombuffer(b"?01", np.uint8)[states + 1]
+    return [row.tobytes().decode() for row in symbols]
