@@ -60,6 +60,11 @@ WIDE_ROLES = {
 }
 
 
+def role_labels(layout: str | None) -> dict[str, str]:
+    """The roles that a column can have in a layout."""
+    return {name: role.label for name, role in ROLES.items()} if layout in ("long", None) else WIDE_ROLES
+
+
 def plain(header: str) -> str:
     """A header without its case, punctuation and any remark in brackets."""
     return re.sub(r"(?<=\w) ?\([^()]*\)|[\W_]", "", header[:100].casefold())

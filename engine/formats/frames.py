@@ -4,7 +4,7 @@ import pandas as pd
 
 from engine.formats.cells import nfc
 from engine.formats.long_export import long_rows
-from engine.formats.reading import Options, Reading
+from engine.formats.reading import Options, Reading, Report, Sheet
 from engine.formats.tables import read_table
 from engine.formats.text import numbered
 from engine.wordlist import Wordlist
@@ -15,7 +15,8 @@ def from_frame(frame: pd.DataFrame, options: Options | None = None) -> Reading:
     if any(frame.index.names):
         frame = frame.reset_index(drop=any(name in frame.columns for name in frame.index.names))
     records = [list(frame.columns), *frame.itertuples(index=False, name=None)]
-    return read_table(numbered([_text(value) for value in record] for record in records), options or Options())
+    rows = numbered([_text(value) for value in record] for record in records)
+    return read_table(Sheet(rows, "Data frame"), options or Options(), Report())
 
 
 def to_frame(wordlist: Wordlist) -> pd.DataFrame:

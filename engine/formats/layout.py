@@ -4,7 +4,7 @@ import re
 
 from engine.errors import InputError
 from engine.formats import limits
-from engine.formats.columns import ROLES, WIDE_ROLES, long_roles, missing_roles, plain, role_of
+from engine.formats.columns import ROLES, WIDE_ROLES, long_roles, missing_roles, plain, role_labels, role_of
 from engine.formats.reading import Layout, Options, Row, Table, some
 
 HEADER_WITHIN_ROWS = 500
@@ -37,13 +37,17 @@ def understand(rows: list[Row], options: Options) -> Table:
     body = [(row, cells + [""] * (width - len(cells))) for row, cells in rows[position + 1 :]]
     layout = options.layout or _layout_of(header)
     roles = long_roles(header) if layout in ("long", None) else _wide_roles(header, body, layout)
-    allowed = ROLES if layout in ("long", None) else WIDE_ROLES
+    allowed = role_labels(layout)
     chosen = {column: role for column, role in options.columns.items() if role in allowed or not role}
     moved = set(chosen.values()) - {"words", "set", "note"} if allowed is WIDE_ROLES else set(chosen.values())
     roles = [chosen.get(column, "" if role in moved else role) for column, role in enumerate(roles)]
     if layout is None and not missing_roles(roles):
         layout = "long"
     return Table(header, roles, body, layout, header_row=number)
+
+
+def is_understood(rows: list[Row]) -> bool:
+    return bool(rows) and _layout_of(rows[_header_position(rows, None)][1]) is not None
 
 
 def require_complete(table: Table, options: Options) -> None:

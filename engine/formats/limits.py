@@ -16,6 +16,8 @@ WORD_CHARACTERS = 500
 WORD_SEGMENTS = 200
 NAME_CHARACTERS = 250
 WORDS_IN_CONCEPT = 10_000
+PROFILE_BYTES = 5 * MEGABYTE
+PROFILE_RULES = 20_000
 
 
 def check(amount: int, limit: int, what: str, where: str = "") -> None:

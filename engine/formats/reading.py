@@ -9,6 +9,11 @@ Layout = Literal["long", "concepts-in-rows", "languages-in-rows"]
 LabelScope = Literal["concept", "dataset"]
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
 
+LAYOUTS: dict[Layout, str] = {
+    "long": "A word a row",
+    "concepts-in-rows": "A concept a row, a language a column",
+    "languages-in-rows": "A language a row, a concept a column",
+}
 PLACES_NAMED = 5
 
 
@@ -23,6 +28,14 @@ class Options:
     transcription: Transcription | None = None
     sheet: str | None = None
     accept_proposals: bool = False  # take the proposals in one of our own exports as judgments
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    rows: list[Row]
+    format: str
+    name: str = ""
+    siblings: tuple[str, ...] = ()  # the names of all the workbook's sheets
 
 
 @dataclass(slots=True)

@@ -25,15 +25,22 @@ def segment(text: str, transcription: Transcription = "ipa") -> tuple[str, ...]:
 
     A character that is no IPA becomes a segment of its own, so that the report of unknown sounds shows it.
     """
-    text = _REMARK.sub("", unicodedata.normalize("NFC", text).strip())
+    text = without_remarks(text)
     if transcription == "asjp":
-        return _tidy([_boundary(sound) or sound for sound in _ASJP_SOUND.findall(text.lstrip("%"))])
+        return tidy([_boundary(sound) or sound for sound in _ASJP_SOUND.findall(text.lstrip("%"))])
     if text[1:].islower() or (text.isupper() and len(text) > 1):
         text = text.lower()
-    return _tidy(_ipa_sounds(text.replace(":", "ː")))
+    return tidy(ipa_sounds(text))
 
 
-def _ipa_sounds(text: str) -> list[str]:
+def without_remarks(text: str) -> str:
+    """Without what follows a word in brackets, as in "Kopf (m.)"."""
+    return _REMARK.sub("", unicodedata.normalize("NFC", text).strip())
+
+
+def ipa_sounds(text: str) -> list[str]:
+    """The sounds and boundaries of a stretch of IPA, yet to be tidied."""
+    text = text.replace(":", "ː")
     sounds: list[str] = []
     waiting = ""  # marks that precede their sound
     previous = ""  # the letter that further marks would attach to
@@ -88,7 +95,7 @@ def _precedes_sound(text: str, position: int, previous: str) -> bool:
     return mark in PRENASALS or (mark in PREGLOTTALS and (not previous or _is_vowel(previous)))
 
 
-def _tidy(sounds: list[str]) -> tuple[str, ...]:
+def tidy(sounds: list[str]) -> tuple[str, ...]:
     """Without empty sounds, and without boundaries at either end or next to each other."""
     kept: list[str] = []
     for sound in sounds:
