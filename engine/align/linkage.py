@@ -1,4 +1,4 @@
-"""Average linkage (UPGMA) in quadratic time, by chains of nearest neighbours. It gives guide trees and flat clusters."""
+"""Average linkage (UPGMA) in quadratic time, by chains of nearest neighbours: guide trees and flat clusters."""
 
 import numpy as np
 from numba import njit

@@ -12,7 +12,7 @@ from numba import njit
 from engine.align.linkage import average_linkage
 from engine.align.pairwise import Floats, Scoring, align_pairs, normalised_distances, score_pairs, self_scores
 from engine.align.scores import shipped_scores
-from engine.sounds.encoding import Indices, Sequences, encode_words
+from engine.sounds.encoding import Indices, Sequences, encode_words, offsets_of
 from engine.wordlist import GAP, Transcription
 
 # More third words than this no longer change the columns, and would make the time cubic in the words.
@@ -26,13 +26,31 @@ def align_words(words: Sequence[Sequence[str]], transcription: Transcription = "
     distinct = sorted({tuple(word) for word in words})
     if len(distinct) < 2:
         return [tuple(word) for word in words]
-    scores = shipped_scores()
     sequences = encode_words(distinct, transcription).sca
-    columns = align_sequences(sequences, [scores.sca_scoring(_END_GAPS), scores.sca_scoring(local=True)])
-    cells = np.full((len(distinct), columns.max() + 1), GAP, dtype=object)
-    cells[sequences.owners, columns] = [segment for word in distinct for segment in word]
-    rows = dict(zip(distinct, map(tuple, cells.tolist()), strict=True))
+    columns = align_sequences(sequences, _scorings())
+    rows = dict(zip(distinct, _rows(distinct, columns, columns.max() + 1), strict=True))
     return [rows[tuple(word)] for word in words]
+
+
+def extend_alignment(
+    fixed_rows: Sequence[Sequence[str]], words: Sequence[Sequence[str]], transcription: Transcription = "ipa"
+) -> list[tuple[str, ...]]:
+    """Rows for `fixed_rows`, then for `words`. The fixed rows keep their columns: only columns of gaps come between."""
+    if not fixed_rows:
+        return align_words(words, transcription)
+    fixed_width = max(map(len, fixed_rows))
+    places = [place for row in fixed_rows for place, cell in enumerate(row) if cell != GAP]
+    everyone = [*([cell for cell in row if cell != GAP] for row in fixed_rows), *words]
+    sequences, scorings = encode_words(everyone, transcription).sca, _scorings()
+    by_sound = _library(sequences, scorings, self_scores(sequences, scorings[0].table))
+
+    # The fixed rows act as one word, whose sounds are their columns.
+    library = np.concatenate((np.zeros((fixed_width, by_sound.shape[1]), dtype=np.float32), by_sound[len(places) :]))
+    np.add.at(library, np.array(places, dtype=np.intp), by_sound[: len(places)])
+    merges = np.array([(0, word + 1) for word in range(len(words))], dtype=np.int32).reshape(-1, 2)
+    columns = np.empty(len(library), dtype=np.int32)
+    _merge_profiles(offsets_of([fixed_width, *map(len, words)]), merges, library, columns)
+    return _rows(everyone, np.concatenate((columns[places], columns[fixed_width:])), columns.max(initial=-1) + 1)
 
 
 def align_sequences(words: Sequences, scorings: Sequence[Scoring]) -> Indices:
@@ -48,6 +66,17 @@ def align_sequences(words: Sequences, scorings: Sequence[Scoring]) -> Indices:
     columns = np.empty(total, dtype=np.int32)
     _merge_profiles(words.offsets, merges, _library(words, scorings, own), columns)
     return columns
+
+
+def _scorings() -> list[Scoring]:
+    return [shipped_scores().sca_scoring(_END_GAPS), shipped_scores().sca_scoring(local=True)]
+
+
+def _rows(words: Sequence[Sequence[str]], columns: Indices, width: int) -> list[tuple[str, ...]]:
+    cells = np.full((len(words), width), GAP, dtype=object)
+    owners = np.repeat(np.arange(len(words)), [len(word) for word in words])
+    cells[owners, columns] = [segment for word in words for segment in word]
+    return list(map(tuple, cells.tolist()))
 
 
 def _library(words: Sequences, scorings: Sequence[Scoring], own: Floats) -> Floats:

@@ -57,8 +57,16 @@ class Items:
     @cached_property
     def is_blank(self) -> NDArray[np.bool_]:
         """For each item, that it has nothing to compare: no segments, or only tones and boundaries."""
-        is_sound = np.array([False, *(sound.dolgopolsky not in "1+" for sound in self.words.sounds)])
-        return self.words.segments.keep(is_sound[self.words.segments.symbols]).lengths == 0
+        return self._has_only("1+")
+
+    @cached_property
+    def is_opaque(self) -> NDArray[np.bool_]:
+        """For each item, that it has no known sound: it is blank, or in a script such as Chinese characters."""
+        return self._has_only("1+0")
+
+    def _has_only(self, kinds: str) -> NDArray[np.bool_]:
+        is_other = np.array([False, *(sound.dolgopolsky not in kinds for sound in self.words.sounds)])
+        return self.words.segments.keep(is_other[self.words.segments.symbols]).lengths == 0
 
     def item_range(self, concept: int) -> slice:
         return slice(int(self.concept_offsets[concept]), int(self.concept_offsets[concept + 1]))

@@ -1,0 +1,168 @@
+"""One sweep of MCMC over the partitions of all concepts, under a Chinese restaurant process."""
+
+from math import lgamma
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from engine.align.pairwise import Floats
+from engine.sounds.encoding import Indices
+
+Doubles = NDArray[np.float64]
+
+# What a sweep tells of each concept: the pairs within sets and the sums of their distances and squared distances, the
+# number of sets, and the sum of the log factorials of their sizes less one.
+PAIRS, SUM, SQUARES, SETS, ARRANGEMENTS = range(5)
+STATISTICS = 5
+
+_FORBIDDEN = -1e6
+_SPLIT_MERGE_TRIES = 4
+_HOPELESS = -20.0
+
+
+@njit(nogil=True, cache=True)
+def sweep(
+    distances: Floats,
+    pair_offsets: Indices,
+    offsets: Indices,
+    weights: Doubles,
+    is_fixed: NDArray[np.bool_],
+    curve: Doubles,
+    log_alpha: float,
+    seed: int,
+    labels: Indices,
+    statistics: Doubles,
+) -> None:
+    """Move each free item by Gibbs sampling, then try to split and merge whole sets.
+
+    `curve` gives the log likelihood ratio of a distance: three coefficients, then the least and the greatest distance
+    that it is read at. An infinite distance forbids a pair. A concept's labels are less than its number of items.
+    """
+    np.random.seed(seed)
+    for concept in range(len(weights)):
+        own = labels[offsets[concept] : offsets[concept + 1]]
+        fixed = is_fixed[offsets[concept] : offsets[concept + 1]]
+        size, pair = len(own), pair_offsets[concept]
+        gains = np.empty((size, size), dtype=np.float32)
+        sizes = np.zeros(size, dtype=np.int32)
+        for i in range(size):
+            sizes[own[i]] += 1
+            gains[i, i] = 0
+            for j in range(i + 1, size):
+                distance = min(max(distances[pair], curve[3]), curve[4])
+                gain = weights[concept] * (curve[0] + distance * (curve[1] + distance * curve[2]))
+                gains[i, j] = gains[j, i] = gain if distances[pair] < np.inf else _FORBIDDEN
+                pair += 1
+
+        _move_items(gains, fixed, log_alpha, own, sizes)
+        for _ in range(_SPLIT_MERGE_TRIES if size > 2 else 0):
+            _split_or_merge(gains, fixed, log_alpha, own, sizes)
+
+        pairs = total = squares = sets = arrangements = 0.0
+        pair = pair_offsets[concept]
+        for i in range(size):
+            if sizes[i]:
+                sets, arrangements = sets + 1, arrangements + lgamma(sizes[i])
+            for j in range(i + 1, size):
+                if own[i] == own[j] and distances[pair] < np.inf:
+                    pairs, total, squares = pairs + 1, total + distances[pair], squares + distances[pair] ** 2
+                pair += 1
+        row = statistics[concept]
+        row[PAIRS], row[SUM], row[SQUARES], row[SETS], row[ARRANGEMENTS] = pairs, total, squares, sets, arrangements
+
+
+@njit(nogil=True, cache=True)
+def _move_items(gains: Floats, fixed: NDArray[np.bool_], log_alpha: float, labels: Indices, sizes: Indices) -> None:
+    size = len(labels)
+    odds = np.empty(size)
+    for item in range(size):
+        if fixed[item]:
+            continue
+        sizes[labels[item]] -= 1
+        odds.fill(0)
+        for other in range(size):
+            odds[np.uint64(labels[other])] += gains[item, other]
+        top, vacant = log_alpha, 0
+        for label in range(size):
+            if sizes[label]:
+                top = max(top, odds[label])
+            else:
+                vacant = label
+        total = np.exp(log_alpha - top)
+        for label in range(size):
+            is_likely = sizes[label] > 0 and odds[label] - top > _HOPELESS
+            odds[label] = sizes[label] * np.exp(odds[label] - top) if is_likely else 0
+            total += odds[label]
+        draw, chosen = np.random.random() * total, vacant
+        for label in range(size):
+            draw -= odds[label]
+            if draw < 0:
+                chosen = label
+                break
+        labels[item] = chosen
+        sizes[chosen] += 1
+
+
+@njit(nogil=True, cache=True)
+def _split_or_merge(gains: Floats, fixed: NDArray[np.bool_], log_alpha: float, labels: Indices, sizes: Indices) -> None:
+    """Dahl's (2003) sequential allocation: two random items seed a split of their set, or the merge of their two."""
+    size = len(labels)
+    first, second = np.random.randint(0, size), np.random.randint(0, size)
+    a, b = labels[first], labels[second]
+    if first == second:
+        return
+    members, count = np.empty(size, dtype=np.int32), 2
+    members[0], members[1] = first, second
+    for item in range(size):
+        if labels[item] == a or labels[item] == b:
+            if fixed[item]:
+                return
+            if item != first and item != second:
+                place = np.random.randint(2, count + 1)
+                members[count] = members[place]
+                members[place] = item
+                count += 1
+
+    with_second = np.zeros(count, dtype=np.bool_)
+    with_second[1] = True
+    first_size = second_size = 1
+    across, log_proposal = np.float64(gains[first, second]), 0.0
+    for place in range(2, count):
+        to_first = to_second = 0.0
+        for earlier in range(place):
+            gain = gains[members[place], members[earlier]]
+            to_second += gain * with_second[earlier]
+            to_first += gain * (not with_second[earlier])
+        chance = 1 / (1 + first_size / second_size * np.exp(min(max(to_first - to_second, -30), 30)))
+        with_second[place] = np.random.random() < chance if a == b else labels[members[place]] == b
+        if with_second[place]:
+            second_size, across, log_proposal = second_size + 1, across + to_first, log_proposal + np.log(chance)
+        else:
+            first_size, across, log_proposal = first_size + 1, across + to_second, log_proposal + np.log1p(-chance)
+
+    for_split = log_alpha + lgamma(first_size) + lgamma(second_size) - lgamma(count) - across - log_proposal
+    if np.log(np.random.random()) >= (for_split if a == b else -for_split):
+        return
+    target = a
+    while a == b and sizes[target]:
+        target = (target + 1) % size
+    sizes[b] -= second_size
+    sizes[target] += second_size
+    for place in range(count):
+        if with_second[place]:
+            labels[members[place]] = target
+
+
+@njit(nogil=True, cache=True)
+def count_together(draws: NDArray[np.int16], offsets: Indices, shares: Floats) -> None:
+    """For each pair, the share of the draws ([item, draw]) that have the two in one set."""
+    pair = 0
+    for concept in range(len(offsets) - 1):
+        for i in range(offsets[concept], offsets[concept + 1]):
+            for j in range(i + 1, offsets[concept + 1]):
+                one, other, together = draws[i], draws[j], np.int16(0)
+                for draw in range(len(one)):
+                    together = np.int16(together + (one[draw] == other[draw]))
+                shares[pair] = together / len(one)
+                pair += 1
