@@ -1,0 +1,83 @@
+"""Who sees and may change what. Pages, the API and exports all ask here."""
+
+from dataclasses import dataclass, replace
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from annotation.access.models import Membership, Role
+from annotation.accounts.models import User
+from annotation.wordlists.models import Dataset, Layer
+
+
+def visible_datasets(user: User) -> QuerySet[Dataset]:
+    return Dataset.objects.filter(memberships__user=user, deleted=None)
+
+
+def visible_layers(user: User, dataset: Dataset) -> QuerySet[Layer]:
+    """Whatever stems from a layer (judgments, edits, runs, proposals, jobs) is as private as that layer."""
+    return Layer.objects.filter(Q(sealed=False) | Q(owner=user), dataset=dataset)
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """A member at work in one layer of a dataset."""
+
+    user: User
+    dataset: Dataset
+    layer: Layer
+    role: Role
+
+    def require(self, role: Role) -> None:
+        if self.role < role:
+            raise PermissionDenied(f"This needs the role of {role.label.lower()}; yours is {self.role.label.lower()}.")
+
+    @property
+    def can_edit(self) -> bool:
+        if self.layer.kind == Layer.Kind.BLIND:
+            return self.layer.sealed and self.role >= Role.ANNOTATOR
+        return self.role >= (Role.ANNOTATOR if self.layer.kind == Layer.Kind.TEAM else Role.CURATOR)
+
+    @property
+    def can_edit_words(self) -> bool:
+        """Words are shared by all layers, so a change made in a blind one would show through."""
+        return self.can_edit and not self.layer.sealed
+
+    @property
+    def can_curate(self) -> bool:
+        return self.role >= Role.CURATOR
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role == Role.OWNER
+
+    @property
+    def layers(self) -> QuerySet[Layer]:
+        return visible_layers(self.user, self.dataset)
+
+    def in_layer(self, layer_id: int) -> "Scope":
+        return replace(self, layer=get_object_or_404(self.layers, pk=layer_id))
+
+    def url(self, name: str, *args: object, **query: object) -> str:
+        """The address of one of the dataset's pages, in this layer."""
+        if self.layer.kind != Layer.Kind.TEAM:
+            query.setdefault("layer", self.layer.pk)
+        given = {key: str(value) for key, value in query.items() if value not in (None, "")}
+        return reverse(name, args=[self.dataset.pk, *args], query=given)
+
+
+def open_scope(user: User, dataset_id: int, role: Role = Role.VIEWER, layer_id: int | str | None = None) -> Scope:
+    """To a stranger, a dataset does not exist."""
+    memberships = Membership.objects.select_related("dataset").filter(dataset__deleted=None)
+    membership = get_object_or_404(memberships, user=user, dataset_id=dataset_id)
+    layers = visible_layers(user, membership.dataset)
+    try:
+        layer = layers.get(pk=layer_id) if layer_id else layers.get(kind=Layer.Kind.TEAM)
+    except (Layer.DoesNotExist, ValueError) as error:
+        raise Http404("There is no such layer.") from error
+    scope = Scope(user, membership.dataset, layer, Role(membership.role))
+    scope.require(role)
+    return scope

@@ -1,0 +1,70 @@
+"""What follows from any edit, whoever makes it: the rules that keep sets, words and sheets in step."""
+
+from django.db.models import Exists, OuterRef
+
+from annotation.errors import Conflict
+from annotation.history.draft import Draft
+from annotation.review.models import CognateSet, Judgment, Loan, Sheet, Status
+from annotation.wordlists.models import Concept, Form, Language, Layer
+
+
+def touched_sets(draft: Draft) -> set[int]:
+    sets = {row.pk for row, _ in draft.changed(CognateSet)}
+    for judgment, change in draft.changed(Judgment):
+        sets |= {judgment.cognate_set_id, change["before"].get("cognate_set_id", judgment.cognate_set_id)}
+    return sets
+
+
+def touched_concepts(draft: Draft) -> set[int]:
+    """Those whose words, sets or judgments changed."""
+    concepts = {row.pk for row, _ in draft.changed(Concept)}
+    for form, change in draft.changed(Form):
+        concepts |= {form.concept_id, change["before"].get("concept_id", form.concept_id)}
+    forms = {row.form_id for row, _ in draft.changed(Judgment)} | {row.form_id for row, _ in draft.changed(Loan)}
+    if forms:
+        concepts.update(Form.all_objects.filter(pk__in=forms).values_list("concept_id", flat=True).distinct())
+    if sets := [row.pk for row, _ in draft.changed(CognateSet) if row.created_in != draft.number]:
+        concepts.update(Judgment.objects.filter(cognate_set__in=sets).values_list("form__concept_id", flat=True))
+    return concepts
+
+
+def keep_sets_in_use(draft: Draft) -> None:
+    """An undo may remove a set that has gained members, or put a word back in a set that has gone."""
+    if sets := touched_sets(draft):
+        members = Judgment.all_objects.filter(cognate_set=OuterRef("pk"), removed=False)
+        for cognate_set in CognateSet.all_objects.filter(Exists(members), pk__in=sets, removed=True):
+            draft.update(cognate_set, removed=False, merged_into_id=None)
+
+
+def refuse_orphans(draft: Draft) -> None:
+    forms = Form.objects.filter(dataset=draft.dataset)
+    for owner, orphans in (
+        (Language, forms.filter(language__removed=True)),
+        (Concept, forms.filter(concept__removed=True)),
+    ):
+        if orphan := orphans.first():
+            raise Conflict(f"That would leave the word {orphan.text} without its {owner.__name__.lower()}.")
+
+
+def add_sheets(draft: Draft) -> None:
+    """Every layer but a blind one has a sheet for every concept."""
+    if any(row.created_in == draft.number for model in (Concept, Layer) for row, _ in draft.changed(model)):
+        layers = Layer.all_objects.filter(dataset=draft.dataset).exclude(kind=Layer.Kind.BLIND)
+        concepts = list(Concept.all_objects.filter(dataset=draft.dataset).values_list("pk", flat=True))
+        sheets = [Sheet(layer=layer, concept_id=concept) for layer in layers for concept in concepts]
+        Sheet.objects.bulk_create(sheets, ignore_conflicts=True)
+
+
+def update_sheets(draft: Draft, concepts: set[int]) -> None:
+    """Raise their versions, and reopen those that were approved or now have unjudged words."""
+    layers = {row.layer_id for model in (Judgment, Loan, CognateSet) for row, _ in draft.changed(model)}
+    sheets = Sheet.objects.filter(concept__in=concepts)
+    if not draft.changes_words:
+        sheets = sheets.filter(layer__in=layers)
+    decided = {row.pk for row, change in draft.changed(Sheet) if "status" in change["after"]}
+    judgments = Judgment.all_objects.filter(form=OuterRef("pk"), layer=OuterRef(OuterRef("layer")), removed=False)
+    unjudged = Form.objects.filter(~Exists(judgments), concept=OuterRef("concept"))
+    for sheet in sheets.exclude(status=Status.OPEN).annotate(incomplete=Exists(unjudged)):
+        if sheet.incomplete or (sheet.status == Status.APPROVED and sheet.pk not in decided):
+            draft.update(sheet, status=Status.OPEN.value)
+    sheets.update(version=draft.number)

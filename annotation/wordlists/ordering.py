@@ -1,0 +1,14 @@
+from annotation.wordlists.models import Dataset
+
+
+def language_order(dataset: Dataset) -> dict[int, tuple[str, str]]:
+    """The name and group of each language by its id, in the order of branches.
+
+    That is a person's order, or else by the dataset's subgroups, or else by similarity.
+    """
+    rows = list(dataset.languages.values_list("pk", "identifier", "name", "group", "rank", named=True))
+    similar = {identifier: place for place, identifier in enumerate(dataset.branch_order)}
+    rows.sort(key=lambda row: similar.get(row.identifier, len(similar)))
+    groups = {group: place for place, group in enumerate(dict.fromkeys(row.group for row in rows))}
+    rows.sort(key=lambda row: (row.rank is None, row.rank or 0, groups[row.group]))
+    return {row.pk: (row.name, row.group) for row in rows}

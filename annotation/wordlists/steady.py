@@ -1,0 +1,27 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from django.db import connection
+
+_reading = ContextVar("reading", default=False)
+
+
+@contextmanager
+def steady_reading() -> Iterator[None]:
+    """Reads in this block all see one moment of the database, and hold up no writer. It must not write.
+
+    `atomic` will not do: on SQLite it takes the write lock, and on Postgres each query sees newer commits.
+    """
+    if connection.in_atomic_block or _reading.get():
+        yield
+        return
+    sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN DEFERRED" if sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        token = _reading.set(True)
+        try:
+            yield
+        finally:
+            _reading.reset(token)
+            cursor.execute("COMMIT")

@@ -1,0 +1,129 @@
+"""Adding, correcting and removing words."""
+
+import unicodedata
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import dropwhile, takewhile
+
+from django.shortcuts import get_object_or_404
+
+from annotation.access.scope import Scope
+from annotation.history.draft import Draft
+from annotation.history.editing import editing
+from annotation.review.models import Judgment, read_span, write_span
+from annotation.wordlists.citations import checked_citations
+from annotation.wordlists.models import Form
+from engine.errors import InputError
+from engine.sounds.segmentation import segment
+from engine.wordlist import BOUNDARIES, Span
+
+MAX_TYPED_LENGTH = 200
+
+
+def typed(text: str) -> str:
+    """One line as a person typed it, in the shape that imports give."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def add_form(
+    scope: Scope,
+    language_id: int,
+    concept_id: int,
+    text: str,
+    segments: Sequence[str] = (),
+    note: str = "",
+    *,
+    key: str | None = None,
+) -> Form:
+    """Without segments, the text is segmented as IPA."""
+    text = _checked(text)
+    with editing(scope, "add word", key=key) as draft:
+        language = get_object_or_404(scope.dataset.languages, pk=language_id)
+        concept = get_object_or_404(scope.dataset.concepts, pk=concept_id)
+        form = Form(dataset=scope.dataset, language=language, concept=concept, text=text, note=note)
+        form.segments = _joined(segments or segment(text, scope.dataset.alphabet))
+        draft.create([form])
+        draft.summary = f"Added {language.name} {text} to “{concept.name}”"
+    return form
+
+
+def correct_form(
+    scope: Scope,
+    form_id: int,
+    version: int | None,
+    *,
+    text: str | None = None,
+    segments: Sequence[str] | None = None,
+    note: str | None = None,
+    sources: Sequence[str] | None = None,
+    key: str | None = None,
+) -> Form:
+    """`None` leaves a field as it is. Segments that merely followed the old spelling follow the new one."""
+    with editing(scope, "correct word", key=key) as draft:
+        form = _form_to_change(draft, form_id, version)
+        draft.summary = f"Corrected {form.language.name} {form.text} in “{form.concept.name}”"
+        old = form.segments.split()
+        new = old if segments is None else list(segments)
+        if text is not None:
+            text = _checked(text)
+            if new == old == list(segment(form.text, scope.dataset.alphabet)):
+                new = list(segment(text, scope.dataset.alphabet))
+            draft.update(form, text=text)
+        set_segments(draft, form, new)
+        draft.update(form, note=form.note if note is None else note)
+        if sources is not None:
+            draft.update(form, sources=checked_citations(scope.dataset, sources, form.sources))
+    return form
+
+
+def remove_form(scope: Scope, form_id: int, version: int | None, *, key: str | None = None) -> None:
+    with editing(scope, "remove word", key=key) as draft:
+        form = _form_to_change(draft, form_id, version)
+        draft.remove(form)
+        draft.summary = f"Removed {form.language.name} {form.text} from “{form.concept.name}”"
+
+
+def set_segments(draft: Draft, form: Form, segments: Sequence[str]) -> None:
+    """In every layer, slices follow their sounds. Alignments, and slices whose sounds changed, are marked stale."""
+    old = form.segments.split()
+    draft.update(form, segments=_joined(segments))
+    new = form.segments.split()
+    if new == old:
+        return
+    for judgment in Judgment.all_objects.filter(form=form, removed=False).exclude(span="", alignment=""):
+        before = read_span(judgment.span)
+        after = _follow(before, old, new) if before else ()
+        same_sounds = bool(before) and [old[i] for i in before if i < len(old)] == [new[i] for i in after]
+        draft.update(judgment, span=write_span(after), stale=judgment.stale or not same_sounds)
+
+
+def _follow(span: Span, old: list[str], new: list[str]) -> Span:
+    """Where a slice lies after the edit. A new boundary within it leaves it its first part."""
+    moved: list[int] = []
+    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if tag == "equal":
+            moved += [new_start + position - old_start for position in span if old_start <= position < old_end]
+        elif any(old_start <= position < old_end for position in span) or (tag == "insert" and old_start - 1 in span):
+            moved += range(new_start, new_end)
+    if not any(old[position] in BOUNDARIES for position in span if position < len(old)):
+        moved = list(takewhile(lambda i: new[i] not in BOUNDARIES, dropwhile(lambda i: new[i] in BOUNDARIES, moved)))
+    return tuple(moved) or tuple(range(len(new)))
+
+
+def _form_to_change(draft: Draft, form_id: int, version: int | None) -> Form:
+    form: Form = get_object_or_404(draft.dataset.forms.select_related("language", "concept"), pk=form_id)
+    draft.expect(form, version, f"{form.language.name} {form.text}")
+    return form
+
+
+def _joined(segments: Sequence[str]) -> str:
+    if len(segments) > MAX_TYPED_LENGTH:
+        raise InputError(f"A word may have up to {MAX_TYPED_LENGTH} segments.")
+    return typed(" ".join(segments))
+
+
+def _checked(text: str) -> str:
+    text = typed(text)
+    if not 0 < len(text) <= MAX_TYPED_LENGTH:
+        raise InputError(f"A word needs between 1 and {MAX_TYPED_LENGTH} letters.")
+    return text
