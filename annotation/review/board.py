@@ -1,0 +1,242 @@
+"""A sheet as a reviewer sees it: people's judgments, with a proposal filling in for the unjudged words."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
+from string import ascii_uppercase
+
+from django.shortcuts import get_object_or_404
+
+from annotation.access.scope import Scope
+from annotation.detection.models import Proposal
+from annotation.errors import Conflict
+from annotation.review.models import CognateSet, Judgment, Loan, Sheet, read_span
+from annotation.wordlists.models import Form
+from annotation.wordlists.ordering import language_order
+from engine.cognates.result import ConceptProposal
+from engine.errors import InputError
+from engine.sounds.segmentation import segment
+from engine.wordlist import Span, morpheme_spans
+
+UNSORTED = "unsorted"
+NEWEST = -1  # in place of a proposal's id
+
+
+@dataclass(eq=False)
+class Row:
+    """A word, or a morpheme. A word in two sets has two rows."""
+
+    key: str  # the same before and after it is judged
+    form: Form
+    span: Span
+    judgment: Judgment | None
+    item: int | None = None  # its place in the proposal
+
+    @cached_property
+    def word_segments(self) -> tuple[str, ...]:
+        return segments_of(self.form)
+
+    @cached_property
+    def segments(self) -> tuple[str, ...]:
+        word = self.word_segments
+        return tuple(word[position] for position in self.span if position < len(word)) if self.span else word
+
+    @property
+    def spelling(self) -> str:
+        return "".join(self.segments) if self.span else self.form.text
+
+
+@dataclass(eq=False)
+class Group:
+    """A judged set with any words proposed for it, a proposed set, or the words that have no set at all."""
+
+    key: str
+    cognate_set: CognateSet | None = None
+    letter: str = ""
+    rows: list[Row] = field(default_factory=list)
+
+    @property
+    def unjudged(self) -> list[Row]:
+        return [row for row in self.rows if row.judgment is None]
+
+
+def segments_of(form: Form) -> tuple[str, ...]:
+    """A form without segments is segmented from its spelling, as the detector does."""
+    return tuple(form.segments.split()) or segment(form.text)
+
+
+def letters() -> Iterator[str]:
+    """A to Z, then A2 to Z2, and so on."""
+    for lap in count(1):
+        yield from (f"{letter}{lap if lap > 1 else ''}" for letter in ascii_uppercase)
+
+
+def letter_place(letter: str) -> int:
+    return ascii_uppercase.index(letter[0]) + len(ascii_uppercase) * (int(letter[1:] or 1) - 1)
+
+
+class Board:
+    def __init__(
+        self, scope: Scope, concept_id: int, morphemes: bool | None = False, proposal_id: int | None = NEWEST
+    ) -> None:
+        """With `morphemes=None`, the level at which the concept has been judged."""
+        self.scope = scope
+        sheets = Sheet.objects.select_related("concept").defer("concept__extra")
+        self.sheet: Sheet = get_object_or_404(sheets, layer=scope.layer, concept_id=concept_id, concept__removed=False)
+        self.concept = self.sheet.concept
+        self.languages = language_order(scope.dataset)
+        places = {language: place for place, language in enumerate(self.languages)}
+        forms = Form.objects.filter(concept_id=concept_id).defer("extra", "sources")
+        self.forms: list[Form] = sorted(forms, key=lambda form: (places[form.language_id], form.pk))
+        # Filtered by form alone, so that no query planner is tempted to walk the whole layer.
+        judgments = Judgment.all_objects.filter(form__concept_id=concept_id, removed=False).defer("extra", "sources")
+        self.judgments: list[Judgment] = [j for j in judgments.order_by("pk") if j.layer_id == scope.layer.pk]
+        self.sets: dict[int, CognateSet] = CognateSet.objects.in_bulk({j.cognate_set_id for j in self.judgments})
+        self.morphemes = self._judged_by_morpheme() if morphemes is None else morphemes
+        self.proposal = self._find_proposal(proposal_id)
+        self.proposed: ConceptProposal | None = self.proposal.unpack() if self.proposal else None
+        self.rows = {row.key: row for row in self._make_rows()}
+        self.groups = self._make_groups()
+
+    @cached_property
+    def loans(self) -> dict[int, Loan]:
+        return {loan.form_id: loan for loan in Loan.objects.filter(layer=self.scope.layer, form__concept=self.concept)}
+
+    @cached_property
+    def group_of(self) -> dict[Row, Group]:
+        return {row: group for group in self.groups for row in group.rows}
+
+    @cached_property
+    def elsewhere(self) -> dict[int, list[Judgment]]:
+        """The members that this sheet's sets have under other concepts."""
+        members = Judgment.objects.filter(cognate_set__in=list(self.sets)).exclude(form__concept=self.concept)
+        found = defaultdict(list)
+        for judgment in members.select_related("form__concept").order_by("pk"):
+            found[judgment.cognate_set_id].append(judgment)
+        return dict(found)
+
+    @property
+    def sets_shown(self) -> list[Group]:
+        return [group for group in self.groups if group.key != UNSORTED]
+
+    def row(self, key: str) -> Row:
+        if key not in self.rows:
+            raise InputError("That word is no longer on this page.")
+        return self.rows[key]
+
+    def group(self, letter: str) -> Group:
+        for group in self.sets_shown:
+            if group.letter == letter:
+                return group
+        raise InputError(f"There is no set {letter}.")
+
+    def language_name(self, row: Row) -> str:
+        return self.languages[row.form.language_id][0]
+
+    def describe(self, rows: list[Row]) -> str:
+        if len(rows) > 1:
+            return f"{len(rows)} {'morphemes' if self.morphemes else 'words'}"
+        (row,) = rows
+        return f"{self.language_name(row)} {row.spelling}"
+
+    def free_letter(self) -> str:
+        taken = {group.letter for group in self.groups}
+        return next(letter for letter in letters() if letter not in taken)
+
+    def remember_letters(self) -> None:
+        """From now on each set keeps its letter, whatever happens to its neighbours."""
+        known = self.sheet.letters | {group.key: group.letter for group in self.sets_shown}
+        if known != self.sheet.letters:
+            Sheet.objects.filter(pk=self.sheet.pk).update(letters=known)
+
+    def _judged_by_morpheme(self) -> bool:
+        if self.judgments:
+            return all(judgment.span for judgment in self.judgments)
+        return (self.sheet.morpheme_proposal_id or 0) > (self.sheet.proposal_id or 0)
+
+    def _find_proposal(self, proposal_id: int | None) -> Proposal | None:
+        if proposal_id == NEWEST:
+            proposal_id = self.sheet.morpheme_proposal_id if self.morphemes else self.sheet.proposal_id
+        if proposal_id is None or not self.scope.layer.with_proposals:
+            return None
+        proposals = Proposal.objects.select_related("run").filter(run__layer=self.scope.layer, concept=self.concept)
+        if proposal := proposals.filter(pk=proposal_id).first():
+            return proposal
+        raise Conflict("The proposal that you saw has been replaced by a newer one.")
+
+    def _make_rows(self) -> Iterator[Row]:
+        by_form = defaultdict(list)
+        for judgment in self.judgments:
+            by_form[judgment.form_id].append(judgment)
+        items = {}
+        if self.proposed:
+            items = {name: item for item, name in enumerate(zip(self.proposed.forms, self.proposed.spans, strict=True))}
+        morpheme_sets = {judgment.cognate_set_id for judgment in self.judgments if judgment.span}
+        for form in self.forms:
+            own = by_form[form.pk]
+            parts = _morpheme_parts(form, own, morpheme_sets) if self.morphemes else _word_parts(own)
+            for number, (span, judged) in enumerate(parts):
+                row = Row(f"{form.pk}.{number}" if number else str(form.pk), form, span, judged)
+                row.item = items.get((form.identifier, span))
+                if row.item is None and len(parts) == 1:
+                    row.item = items.get((form.identifier, tuple(range(len(row.word_segments)))))
+                yield row
+
+    def _make_groups(self) -> list[Group]:
+        groups: dict[str, Group] = {}
+        shown = {row.judgment.cognate_set_id for row in self.rows.values() if row.judgment}
+        named = {self.sets[pk].identifier: self.sets[pk] for pk in shown}
+        for row in self.rows.values():
+            cognate_set, key = None, UNSORTED
+            if row.judgment:
+                cognate_set = self.sets[row.judgment.cognate_set_id]
+            elif self.proposal and self.proposed and row.item is not None:
+                label = int(self.proposed.groups[row.item])
+                cognate_set, key = named.get(self.proposed.anchors.get(label, "")), f"p{self.proposal.pk}:{label}"
+            if cognate_set:
+                key = set_key(cognate_set)
+            groups.setdefault(key, Group(key, cognate_set)).rows.append(row)
+        unsorted = groups.pop(UNSORTED, None)
+        _give_letters(list(groups.values()), self.sheet.letters)
+        ordered = sorted(groups.values(), key=lambda group: letter_place(group.letter))
+        return [unsorted, *ordered] if unsorted else ordered
+
+
+def set_key(cognate_set: CognateSet) -> str:
+    return f"s{cognate_set.pk}"
+
+
+def _word_parts(judgments: list[Judgment]) -> list[tuple[Span, Judgment | None]]:
+    """A word that is judged only in its morphemes shows those."""
+    shown = [judgment for judgment in judgments if not judgment.span] or judgments
+    return [(read_span(judgment.span), judgment) for judgment in shown] or [((), None)]
+
+
+def _morpheme_parts(
+    form: Form, judgments: list[Judgment], morpheme_sets: set[int]
+) -> list[tuple[Span, Judgment | None]]:
+    """A judged slice for each that there is, and a row for each morpheme that none of them touches."""
+    spans = morpheme_spans(form.segments.split()) or [()]
+    parts: list[tuple[Span, Judgment | None]] = [(read_span(j.span), j) for j in judgments if j.span]
+    if not parts and len(spans) == 1:
+        # Files often give a simple word no slice, though it shares its set with morphemes of compounds.
+        whole = [j for j in judgments if j.cognate_set_id in morpheme_sets or not form.segments]
+        return [((), judgment) for judgment in whole] or [(spans[0], None)]
+    covered = {position for span, _ in parts for position in span}
+    parts += [(span, None) for span in spans if covered.isdisjoint(span)]
+    return sorted(parts, key=lambda part: part[0])
+
+
+def _give_letters(groups: list[Group], remembered: dict[str, str]) -> None:
+    groups.sort(key=lambda group: (group.cognate_set is None, -len(group.rows)))
+    taken = set()
+    for group in groups:
+        letter = remembered.get(group.key)
+        if letter and letter not in taken:
+            group.letter = letter
+            taken.add(letter)
+    free = (letter for letter in letters() if letter not in taken)
+    for group in groups:
+        group.letter = group.letter or next(free)

@@ -1,0 +1,173 @@
+"""A board made ready for its template."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from django.db import models
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from annotation.review.alignments import Alignment, align_group
+from annotation.review.board import UNSORTED, Board, Group, Row, letter_place
+from annotation.review.odds import Odds, Suggestion
+from annotation.tags import percent, sound_cells
+
+DOUBTFUL_BELOW = 0.7
+FOLD_CONCEPTS_ABOVE = 120  # words
+FOLD_SETS_ABOVE = 16
+FOLDED_SHOWS = 5  # of the surest words, and as many of the least sure
+GOLDEN_ANGLE = 137.5  # keeps the hues of sets apart
+
+ROW = (
+    '<div class="word{}" role="option" aria-selected="false" tabindex="-1" draggable="true" '
+    'data-row="{}" data-certainty="{}" data-next-best="{}"><span class="language" title="{}">{}</span>'
+    '<span class="form ipa" title="{}">{}</span>{}<span class="marks">{}</span><span class="odds">{}</span></div>'
+)
+
+
+class View(models.TextChoices):
+    WORDS = "words"
+    MORPHEMES = "morphemes"
+    GRID = "grid"
+
+
+@dataclass(frozen=True, slots=True)
+class SetDisplay:
+    group: Group
+    state: str
+    rows: SafeString
+    folded: int
+    other_concepts: list[str]
+    aligned_by_hand: bool
+
+    @property
+    def title(self) -> str:
+        size, unjudged = len(self.group.rows), len(self.group.unjudged)
+        if self.state == "unsorted":
+            return f"{size} in no set yet. A letter moves one to that set, and + starts a set."
+        return f"{size - unjudged} judged, {unjudged} proposed" if self.state == "mixed" else f"{size} {self.state}"
+
+    @property
+    def headed(self) -> bool:
+        """A lone word with nothing to say about its set takes one line."""
+        stored = self.group.cognate_set
+        described = stored is not None and bool(stored.proto_form or stored.note or stored.sources)
+        return len(self.group.rows) > 1 or self.state == "unsorted" or described or bool(self.other_concepts)
+
+
+def board_context(board: Board, view: str) -> dict[str, Any]:
+    odds = Odds(board)
+    fold = len(board.rows) > FOLD_CONCEPTS_ABOVE
+    context: dict[str, Any] = {
+        "board": board,
+        "view": view,
+        "views": View.choices,
+        "suggestions": [(one, _wording(board, one)) for one in odds.suggestions()] if board.scope.can_edit else [],
+        "unjudged": sum(row.judgment is None for row in board.rows.values()),
+    }
+    if view == View.GRID:
+        context["grid"] = _grid(board, odds)
+    else:
+        context["sets"] = [_set_display(board, odds, group, fold) for group in board.groups]
+    return context
+
+
+def _set_display(board: Board, odds: Odds, group: Group, fold: bool) -> SetDisplay:
+    if group.key == UNSORTED:
+        alignment = Alignment({row: list(row.segments) for row in group.rows}, set(), set())
+        state, fold = "unsorted", False
+    else:
+        alignment = align_group(board, group)
+        state = "proposed" if group.cognate_set is None else "mixed" if group.unjudged else "judged"
+    certainties = {row: odds.certainty(row) for row in group.rows}
+    hidden: set[Row] = set()
+    if fold and len(group.rows) > FOLD_SETS_ABOVE:
+        ranked = sorted(group.rows, key=lambda row: certainties[row] or 1)
+        hidden = set(ranked[FOLDED_SHOWS:-FOLDED_SHOWS])
+    # One format call a row: through the template engine, rows would take most of the time of a key stroke.
+    rows = format_html_join(
+        "", ROW, (_row_fields(board, odds, row, alignment, certainties[row], row in hidden) for row in group.rows)
+    )
+    outside = board.elsewhere.get(group.cognate_set.pk, []) if group.cognate_set else []
+    concepts = list(dict.fromkeys(judgment.form.concept.name for judgment in outside))
+    return SetDisplay(group, state, rows, len(hidden), concepts, bool(alignment.kept))
+
+
+def _row_fields(
+    board: Board, odds: Odds, row: Row, alignment: Alignment, certainty: float | None, folded: bool
+) -> tuple[object, ...]:
+    name, branch = board.languages[row.form.language_id]
+    best = odds.next_best(row)
+    doubtful = certainty is not None and certainty < DOUBTFUL_BELOW and row.judgment is None
+    marks = _marks(board, row, alignment)
+    if doubtful and best and best[1] >= 0.15:
+        marks.append(("next-best", f"Next best set, at {percent(best[1])}: press =", f"or {best[0].letter}"))
+    return (
+        f"{' proposed' * (row.judgment is None)}{' doubtful' * doubtful}{' folded' * folded}",
+        row.key,
+        "" if certainty is None else f"{certainty:.3f}",
+        best[0].letter if best else "",
+        f"{name} ({branch})" if branch else name,
+        name,
+        row.form.text,
+        row.form.text,
+        sound_cells(alignment.cells[row], board.scope.dataset.alphabet, alignment.ignored),
+        format_html_join("", '<span class="badge {}" title="{}">{}</span>', marks),
+        percent(certainty),
+    )
+
+
+def _marks(board: Board, row: Row, alignment: Alignment | None = None) -> list[tuple[str, str, str]]:
+    """The style, explanation and text of each badge."""
+    marks = []
+    judgment, loan = row.judgment, board.loans.get(row.form.pk)
+    if judgment and judgment.doubt:
+        marks.append(("warn", "A doubtful judgment", "doubt"))
+    if loan:
+        marks.append(("info", f"Borrowed from {loan.source}" if loan.source else "Borrowed", "loan"))
+    if note := (judgment and judgment.note) or row.form.note:
+        marks.append(("", note[:300], "note"))
+    if judgment and (judgment.stale or (judgment.alignment and alignment and row not in alignment.kept)):
+        marks.append(("bad", "The word or its set has changed since it was aligned or sliced. ) keeps it.", "stale"))
+    if board.proposal and judgment is None and row.form.version > (board.proposal.run.revision or 0):
+        marks.append(("bad", "The word has changed since this was proposed", "edited"))
+    return marks
+
+
+def _grid(board: Board, odds: Odds) -> list[dict[str, Any]]:
+    hues = {group: round(GOLDEN_ANGLE * letter_place(group.letter or "A")) % 360 for group in board.groups}
+    words = []
+    for form, parts in groupby(board.rows.values(), key=lambda row: row.form):
+        cells = []
+        for row in parts:
+            certainty = odds.certainty(row)
+            best = odds.next_best(row)
+            cells.append(
+                {
+                    "row": row,
+                    "letter": board.group_of[row].letter,
+                    "hue": hues[board.group_of[row]],
+                    "certainty": certainty,
+                    "doubtful": row.judgment is None and certainty is not None and certainty < DOUBTFUL_BELOW,
+                    "next_best": best[0].letter if best else "",
+                    "marks": _marks(board, row),
+                }
+            )
+        words.append({"language": board.languages[form.language_id][0], "form": form, "cells": cells})
+    return words
+
+
+def _wording(board: Board, suggestion: Suggestion) -> SafeString:
+    row = suggestion.row or suggestion.source.rows[0]
+    word = format_html('{} <span class="ipa">{}</span>', board.language_name(row), row.spelling)
+    if suggestion.target is None:
+        return format_html("Split off {}", word)
+    like = format_html(
+        '<b>{}</b> <span class="ipa">{}</span>', suggestion.target.letter, suggestion.target.rows[0].spelling
+    )
+    if suggestion.action == "move":
+        return format_html("Move {} to {}", word, like)
+    return format_html(
+        'Merge <b>{}</b> <span class="ipa">{}</span> into {}', suggestion.source.letter, row.spelling, like
+    )

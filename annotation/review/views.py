@@ -1,0 +1,152 @@
+"""The concept page. Its script posts each action to `act`, and draws the board that comes back."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Max
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from annotation.access.models import Role
+from annotation.access.rules import member
+from annotation.access.scope import Scope
+from annotation.errors import Conflict
+from annotation.history.editing import AlreadyApplied
+from annotation.history.models import Edit, Touch
+from annotation.history.selectors import edits_of
+from annotation.query import number_in
+from annotation.review import judging
+from annotation.review.actions import Action
+from annotation.review.board import NEWEST, Board
+from annotation.review.change import Seen
+from annotation.review.display import View, board_context
+from annotation.review.presence import announce
+from annotation.review.queue import Filter, Order, certain_concepts, progress_of, queue_of, sheets_of
+from annotation.wordlists.steady import steady_reading
+from engine.errors import InputError
+
+
+@member()
+def start(request: HttpRequest, scope: Scope) -> HttpResponse:
+    """Opens the first concept of the queue."""
+    order, only = request.GET.get("order"), request.GET.get("only")
+    entries = queue_of(scope, order or Order.EXPECTED, only or Filter.ALL)
+    if not entries:
+        messages.info(request, "There is no such concept to review.")
+        return redirect(scope.url("dataset"))
+    return redirect(scope.url("concept", entries[0].concept_id, order=order, only=only))
+
+
+@member()
+@never_cache
+def concept(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse:
+    with steady_reading():
+        context = _board(scope, concept_id, request.GET.get("view"), number_in(request.GET, "proposal"))
+        if "HX-Request" in request.headers:
+            return render(request, "review/_update.html", context)
+        return render(request, "review/concept.html", context | _queue(request, scope))
+
+
+@member()
+@never_cache
+def queue(request: HttpRequest, scope: Scope) -> HttpResponse:
+    return render(request, "review/_queue.html", _queue(request, scope))
+
+
+@member(Role.ANNOTATOR)
+@require_POST
+def act(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse:
+    action = Action(scope, concept_id, request.POST)
+    shown, proposal_id, status, refusal, edit = concept_id, action.seen.proposal_id, 200, "", None
+    try:
+        edit = action.perform()
+    except AlreadyApplied as repeated:
+        edit = repeated.edit
+    except Conflict as conflict:
+        status, refusal = 409, f"Not saved. {conflict}"
+    if status == 200:
+        shown = action.posted["then"] or (_concept_of(scope, edit, concept_id) if edit else concept_id)
+    view = action.posted["view"] if shown == concept_id else request.GET.get("view")
+    with steady_reading():
+        context = _board(scope, shown, view, proposal_id if shown == concept_id else None)
+        return render(request, "review/_update.html", context | {"edit": edit, "refusal": refusal}, status=status)
+
+
+@member()
+@require_POST
+def pulse(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse:
+    """Asked every few seconds: has the sheet changed, and who else has it open?"""
+    sheet = get_object_or_404(sheets_of(scope.layer), concept_id=concept_id)
+    newest = sheet.proposal_id if request.POST.get("view") == View.WORDS else sheet.morpheme_proposal_id
+    others = announce(scope.user, sheet, number_in(request.POST, "proposal"))
+    last = edits_of(scope).filter(number=sheet.version).first()
+    return JsonResponse(
+        {
+            "version": sheet.version,
+            "proposal": newest if scope.layer.with_proposals else None,
+            "others": others,
+            "last_edit": f"{last.author}: {last.summary}" if last else "The words have been changed.",
+            "queue": str(sheets_of(scope.layer).aggregate(Max("version"), Max("proposal"))),
+        }
+    )
+
+
+@member(Role.ANNOTATOR)
+def accept_certain(request: HttpRequest, scope: Scope) -> HttpResponse:
+    if request.method == "POST":
+        edit = judging.accept_in_bulk(scope, [_seen(value) for value in request.POST.getlist("concept")])
+        if edit:
+            messages.success(request, f"{edit.summary}. Undo, on any concept’s page, takes it back.")
+        return redirect(scope.url("dataset"))
+    certainty = min(number_in(request.GET, "certainty") or 90, 100)
+    entries = certain_concepts(scope, certainty / 100)
+    expected = sum(entry.expected_corrections or 0 for entry in entries)
+    return render(
+        request, "review/accept_certain.html", {"certainty": certainty, "entries": entries, "expected": expected}
+    )
+
+
+def _seen(value: str) -> Seen:
+    try:
+        concept_id, version, proposal_id = map(int, value.split(":"))
+    except ValueError as error:
+        raise InputError("The list of concepts is damaged. Reload the page.") from error
+    return Seen(concept_id, version, proposal_id)
+
+
+def _board(scope: Scope, concept_id: int, view: str | None, proposal_id: int | None) -> dict[str, Any]:
+    """With the proposal that is on the screen, for as long as that is stored."""
+    morphemes = view != View.WORDS if view in View.values else None
+    try:
+        board = Board(scope, concept_id, morphemes, proposal_id or NEWEST)
+    except Conflict:
+        board = Board(scope, concept_id, morphemes)
+    return board_context(
+        board, view if view and morphemes is not None else View.MORPHEMES if board.morphemes else View.WORDS
+    )
+
+
+def _queue(request: HttpRequest, scope: Scope) -> dict[str, Any]:
+    order, only = request.GET.get("order", Order.EXPECTED), request.GET.get("only", Filter.ALL)
+    return {
+        "entries": queue_of(scope, order, only),
+        "progress": progress_of(scope.layer),
+        "order": order,
+        "only": only,
+        "orders": Order.choices,
+        "filters": Filter.choices,
+    }
+
+
+def _concept_of(scope: Scope, edit: Edit, current: int) -> int:
+    """An undo may reach back to another concept, and then shows that one."""
+    if edit.reverts_id is None:
+        return current
+    touched = edit.touches.filter(subject=Touch.Subject.CONCEPT).values("subject_id")
+    concepts = list(sheets_of(scope.layer).filter(concept__in=touched).values_list("concept_id", flat=True))
+    if concepts and current not in concepts:
+        return int(concepts[0])
+    still_there = sheets_of(scope.layer).order_by("concept__position")
+    return current if still_there.filter(concept_id=current).exists() else still_there[0].concept_id

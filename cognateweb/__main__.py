@@ -1,0 +1,5 @@
+import sys
+
+from cognateweb.cli import main
+
+sys.exit(main())

@@ -1,0 +1,39 @@
+import argparse
+import sys
+from getpass import getpass
+
+from cognateweb.site import add_data_option, open_site
+from engine.errors import InputError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    add = actions.add_parser("add", help="add an account")
+    add.add_argument("--no-password", action="store_true", help="for a script, which uses a token")
+    add.add_argument("--admin", action="store_true", help="may manage accounts")
+    token = actions.add_parser("token", help="print a new API token")
+    token.add_argument("--read-only", action="store_true")
+    for action in (add, token):
+        action.add_argument("name", metavar="NAME")
+        add_data_option(action)
+
+
+def run(args: argparse.Namespace) -> None:
+    open_site(args)
+    from annotation.accounts import services
+
+    if args.action == "add":
+        services.add_user(args.name, None if args.no_password else ask_password(), admin=args.admin)
+        print(f"Added {args.name}.")
+    else:
+        user = services.user_named(args.name)
+        print(services.create_token(user, "command line", read_only=args.read_only))
+
+
+def ask_password() -> str:
+    if not sys.stdin.isatty():
+        return sys.stdin.readline().rstrip("\r\n")
+    password = getpass()
+    if password != getpass("Again: "):
+        raise InputError("The two passwords differ.")
+    return password

@@ -1,0 +1,14 @@
+from django.db import DatabaseError, connection
+from django.http import HttpRequest, JsonResponse
+
+from annotation.access.rules import public
+
+
+@public
+def health(request: HttpRequest) -> JsonResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError:
+        return JsonResponse({"status": "the database does not answer"}, status=503)
+    return JsonResponse({"status": "ok"})

@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+from cognateweb.health import health
+
+urlpatterns = [
+    path("healthz", health, name="health"),
+    path("", include("annotation.accounts.urls")),
+    path("", include("annotation.wordlists.urls")),
+    path("", include("annotation.jobs.urls")),
+    path("", include("annotation.review.urls")),
+    path("", include("annotation.detection.urls")),
+]

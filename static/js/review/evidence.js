@@ -1,0 +1,34 @@
+// The panel follows the cursor once that has come to rest, so that it never competes with an edit.
+
+import * as cursor from "./cursor.js";
+import { board, boardUrl, byId } from "./page.js";
+
+const REST_MS = 180;
+const panel = byId("evidence");
+let timer;
+let shown;
+
+const subject = () => `${boardUrl("")} ${board().dataset.version} ${cursor.current()?.dataset.row}`;
+
+export function showEvidence(other) {
+  clearTimeout(timer);
+  shown = subject();
+  htmx.trigger(panel, "htmx:abort");
+  const row = cursor.current()?.dataset.row;
+  if (row) htmx.ajax("GET", boardUrl("evidence/", { row, other }), { source: panel, target: panel }).catch(() => (shown = null));
+  else panel.replaceChildren();
+}
+
+function follow() {
+  clearTimeout(timer);
+  // What someone is typing there, such as a comment, must not vanish under them.
+  const typing = document.activeElement.closest("#evidence :is(textarea, input)");
+  if (subject() !== shown && !typing) timer = setTimeout(showEvidence, REST_MS);
+}
+
+document.addEventListener("review:cursor", follow);
+document.addEventListener("review:board", follow);
+panel.addEventListener("click", ({ target }) => {
+  const other = target.closest("[data-other]")?.dataset.other;
+  if (other) showEvidence(other);
+});

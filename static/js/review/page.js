@@ -1,0 +1,42 @@
+// The page's state, which lives in the DOM, and its addresses.
+
+export const byId = (id) => document.getElementById(id);
+export const board = () => byId("board");
+export const canEdit = Boolean(byId("work").dataset.canEdit);
+
+const layer = new URLSearchParams(location.search).get("layer");
+
+export function withQuery(path, query = {}) {
+  const given = Object.entries({ layer, ...query }).filter(([, value]) => value);
+  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+export function conceptUrl(concept, path = "", query = {}) {
+  return withQuery(`${byId("work").dataset.root}concepts/${concept}/${path}`, query);
+}
+
+/** An address under the concept on screen, for the view and the proposal on screen. */
+export function boardUrl(path, query = {}) {
+  const { concept, view, proposal } = board().dataset;
+  return conceptUrl(concept, path, { view, proposal, ...query });
+}
+
+export function parse(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content;
+}
+
+export function say(text, kind = "") {
+  Object.assign(byId("status"), { textContent: text, className: kind });
+}
+
+export function warn(text) {
+  Object.assign(byId("alert"), { textContent: text, hidden: !text });
+}
+
+export function showSaveState(state) {
+  const label = byId("save-state");
+  label.dataset.state = state;
+  label.textContent = { saved: "Saved", saving: "Saving…", unsaved: "Not saved" }[state];
+}
