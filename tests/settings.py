@@ -8,8 +8,8 @@ import tempfile
 os.environ["COGNATEWEB_DATA"] = tempfile.mkdtemp(prefix="cognateweb-tests-")
 atexit.register(shutil.rmtree, os.environ["COGNATEWEB_DATA"], ignore_errors=True)
 
-from cognateweb.settings import *  # noqa: F403
-from cognateweb.settings import DATA_FOLDER, DATABASES
+from cognateweb.settings import *  # noqa: E402, F403
+from cognateweb.settings import DATA_FOLDER, DATABASES  # noqa: E402
 
 # A file, so that workers can open it too; and a name of its own, so that test runs can share a server.
 database = DATABASES["default"]

@@ -20,9 +20,13 @@ def run(args: argparse.Namespace) -> None:
     if args.exit_with_parent:
         threading.Thread(target=exit_when_stdin_closes, daemon=True).start()
     open_site(args, migrate=False)
+    from kombu.transport import sqlalchemy
+
     from annotation.jobs.models import Queue
     from cognateweb.celery import app
 
+    # As a transport option, kombu would hand this to create_engine, which refuses it.
+    sqlalchemy.Transport.polling_interval = 0.2
     queues = args.queue or ",".join(Queue.values)
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     # One job at a time, which itself uses every core.
