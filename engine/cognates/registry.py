@@ -23,9 +23,16 @@ class Partition:
     is_sampled: bool = False  # by MCMC: its threshold is a posterior probability, not a distance
 
 
-DEFAULT_METHOD = "lexstat"
+DEFAULT_METHOD = "learned"
 
 METHODS = {
+    "learned": Method(
+        "Learned",
+        "Weighs sounds, regular correspondences and the concept's other words, and learns from your judgments.",
+        "cognateweb's own detector, described in its model card",
+        "upgma",
+        learns=True,
+    ),
     "lexstat": Method(
         "LexStat",
         "Scores sounds by how regularly they correspond in each pair of languages. Wants 100 concepts or more.",

@@ -1,0 +1,1 @@
+"""Trains the default detector: `python -m training.learned`."""

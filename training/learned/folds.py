@@ -1,0 +1,36 @@
+"""Weights that never saw a family, for honest figures. Each fold holds out several families, and is trained once."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from engine.cognates.learned.network import SHIPPED, Weights
+from training.corpus import trainable
+from training.learned.descent import Recipe
+from training.learned.examples import cuts_of
+from training.learned.train import train
+
+CACHE = Path(__file__).resolve().parents[2] / ".cache" / "learned"
+
+FOLDS = (
+    frozenset({"Austroasiatic", "Uralic", "Japonic", "Arawakan", "Mixe-Zoque", "Atlantic-Congo"}),
+    frozenset({"Sino-Tibetan", "Trans-New-Guinea", "Quechuan", "Ainu", "Torricelli"}),
+    frozenset({"Indo-European", "Turkic", "Hmong-Mien", "Tai-Kadai"}),
+    frozenset({"Austronesian", "Pama-Nyungan", "Afro-Asiatic", "Mayan"}),
+)
+
+
+@cache
+def held_out_weights(families: frozenset[str]) -> Weights:
+    """For `Learner(..., weights=...)`. New shipped weights mean a new recipe, so the folds are then trained anew."""
+    left_out = next((fold for fold in FOLDS if families <= fold), families)
+    key = hashlib.sha256(SHIPPED.read_bytes() + " ".join(sorted(left_out)).encode()).hexdigest()[:16]
+    path = CACHE / f"{key}.npz"
+    if not path.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        train_without(left_out).save(path)
+    return Weights.load(path)
+
+
+def train_without(families: frozenset[str]) -> Weights:
+    return train([example for entry in trainable(families) for example in cuts_of(entry)], Recipe())
