@@ -1,21 +1,17 @@
 """A set's alignment: a person's where there is one, and the machine's around it."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 
 from annotation.access.scope import Scope
 from annotation.history.models import Edit
 from annotation.review.board import Board, Group, Row
 from annotation.review.change import Seen, changing
 from annotation.review.models import CognateSet, read_span
-from engine.align.multiple import align_words, extend_alignment
+from engine.align.sets import Word, align_set
 from engine.errors import InputError
 from engine.wordlist import GAP, Transcription
-
-Word = tuple[str, ...]
 
 
 @dataclass(slots=True)
@@ -38,18 +34,11 @@ class Alignment:
 
 
 def align_rows(rows: Sequence[Row], cognate_set: CognateSet | None, transcription: Transcription) -> Alignment:
-    stored = {row: cells for row in rows if (cells := _stored_alignment(row))}
-    if stored:
-        width = Counter(map(len, stored.values())).most_common(1)[0][0]
-        stored = {row: cells for row, cells in stored.items() if len(cells) == width}
-    others = [row for row in rows if row not in stored]
-    aligned = _align(tuple(stored.values()), tuple(row.segments for row in others), transcription)
-    cells = dict(zip([*stored, *others], map(list, aligned), strict=True))
-    ignored = set()
-    if stored and cognate_set and cognate_set.ignored_columns:
-        places = _columns_after_extension(list(stored.values()), aligned[: len(stored)])
-        ignored = {places[column] for column in cognate_set.ignored_columns if column in places}
-    return Alignment({row: cells[row] for row in rows}, ignored, set(stored))
+    stored = [_stored_alignment(row) for row in rows]
+    ignored = cognate_set.ignored_columns if cognate_set else []
+    aligned = align_set([row.segments for row in rows], stored, ignored, transcription)
+    cells = dict(zip(rows, map(list, aligned.rows), strict=True))
+    return Alignment(cells, aligned.ignored, {rows[place] for place in aligned.kept})
 
 
 def add_gap(scope: Scope, seen: Seen, keys: Sequence[str], column: int) -> Edit | None:
@@ -134,22 +123,4 @@ def align_group(board: Board, group: Group) -> Alignment:
 
 
 def _stored_alignment(row: Row) -> Word:
-    if row.judgment is None or row.judgment.stale:
-        return ()
-    cells = tuple(row.judgment.alignment.split())
-    return cells if tuple(cell for cell in cells if cell != GAP) == row.segments else ()
-
-
-@lru_cache(maxsize=2048)
-def _align(fixed: tuple[Word, ...], words: tuple[Word, ...], transcription: Transcription) -> list[Word]:
-    """Cached, since an edit changes one or two sets and the page is drawn again whole."""
-    if not words:
-        return list(fixed)
-    return extend_alignment(fixed, words, transcription) if fixed else align_words(words, transcription)
-
-
-def _columns_after_extension(before: list[Word], after: list[Word]) -> dict[int, int]:
-    def filled(rows: list[Word]) -> list[int]:
-        return [place for place, column in enumerate(zip(*rows, strict=True)) if set(column) != {GAP}]
-
-    return dict(zip(filled(before), filled(after), strict=True))
+    return tuple(row.judgment.alignment.split()) if row.judgment and not row.judgment.stale else ()

@@ -91,10 +91,15 @@ def set_segments(draft: Draft, form: Form, segments: Sequence[str]) -> None:
     if new == old:
         return
     for judgment in Judgment.all_objects.filter(form=form, removed=False).exclude(span="", alignment=""):
-        before = read_span(judgment.span)
-        after = _follow(before, old, new) if before else ()
-        same_sounds = bool(before) and [old[i] for i in before if i < len(old)] == [new[i] for i in after]
-        draft.update(judgment, span=write_span(after), stale=judgment.stale or not same_sounds)
+        draft.update(judgment, **follow_segments(judgment.span, judgment.stale, old, new))
+
+
+def follow_segments(span: str, stale: bool, old: list[str], new: list[str]) -> dict[str, str | bool]:
+    """What becomes of a sliced or aligned judgment's fields when its word's segments change."""
+    before = read_span(span)
+    after = _follow(before, old, new) if before else ()
+    same_sounds = bool(before) and [old[i] for i in before if i < len(old)] == [new[i] for i in after]
+    return {"span": write_span(after), "stale": stale or not same_sounds}
 
 
 def _follow(span: Span, old: list[str], new: list[str]) -> Span:
