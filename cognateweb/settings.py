@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "drf_spectacular_sidecar",
     "annotation.accounts",
     "annotation.access",
     "annotation.wordlists",
@@ -47,6 +48,7 @@ INSTALLED_APPS = [
     "annotation.history",
     "annotation.detection",
     "annotation.review",
+    "annotation.api",
 ]
 
 MIDDLEWARE = [
@@ -118,6 +120,33 @@ LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_NAME = "cognateweb_session"
 CSRF_COOKIE_NAME = "cognateweb_csrf"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a form may name every concept or language
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["annotation.api.authentication.TokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": [
+        "annotation.api.media.JSONParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "DEFAULT_RENDERER_CLASSES": ["annotation.api.media.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "annotation.api.media.AlwaysJSON",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "annotation.api.schema.OperationSchema",
+    "DEFAULT_THROTTLE_RATES": {"requests": "20000/minute", "jobs": "3000/hour"},  # for each user
+    "EXCEPTION_HANDLER": "annotation.api.errors.error_response",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "cognateweb",
+    "VERSION": "1",
+    "DESCRIPTION": "All that the pages do. Make a token in your account, and send `Authorization: Token KEY`.",
+    "COMPONENT_SPLIT_PATCH": False,  # a PATCH too must name the version that it saw
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "SORT_OPERATIONS": False,
+    "SORT_OPERATION_PARAMETERS": False,
+}
 
 USE_I18N = False
 TIME_ZONE = "UTC"

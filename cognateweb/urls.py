@@ -4,6 +4,7 @@ from cognateweb.health import health
 
 urlpatterns = [
     path("healthz", health, name="health"),
+    path("api/v1/", include("cognateweb.api_urls")),
     path("", include("annotation.accounts.urls")),
     path("", include("annotation.wordlists.urls")),
     path("", include("annotation.jobs.urls")),

@@ -1,0 +1,127 @@
+"""Serving the operations of one address: who may, what they sent, and the answer."""
+
+from functools import cache
+from typing import Any, cast
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpResponseBase
+from django.urls import URLPattern, path
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.throttling import BaseThrottle
+from rest_framework.views import APIView
+
+from annotation.access.models import Role
+from annotation.access.rules import public
+from annotation.access.scope import open_scope
+from annotation.accounts.models import Token, User
+from annotation.api import receipts
+from annotation.api.authentication import JobLimit, RequestLimit
+from annotation.api.errors import error_body
+from annotation.api.fields import MAX_ID, Id, Input
+from annotation.api.paging import Paging, page_of
+from annotation.api.routes import DATASET, Call, Operation, Routes, Shape
+from annotation.errors import Conflict
+from annotation.wordlists.steady import steady_reading
+
+
+class InLayer(Input):
+    layer = Id(required=False, help_text="The layer of judgments to work in. By default, the team's.")
+
+
+@cache
+def query_shape(operation: Operation) -> Shape:
+    """Its own parameters, with those for the layer and for paging."""
+    parts = [operation.options.get("query")]
+    parts += [InLayer if isinstance(operation.rule, Role) else None, Paging if "page" in operation.options else None]
+    return type("Query", (*filter(None, parts), Input), {})
+
+
+class Endpoint(APIView):
+    operations: dict[str, Operation]
+    needs_words: bool  # it lies within a dataset, and would give a wrong answer while that is still empty
+
+    @property
+    def operation(self) -> Operation | None:
+        return self.operations.get("GET" if self.request.method == "HEAD" else str(self.request.method))
+
+    def get_throttles(self) -> list[BaseThrottle]:
+        starts_job = self.operation and self.operation.options.get("starts_job")
+        return [RequestLimit(), JobLimit()] if starts_job else [RequestLimit()]
+
+    def serve(self, request: Request, **ids: Any) -> HttpResponseBase:
+        operation = cast(Operation, self.operation)
+        if any(isinstance(value, int) and value > MAX_ID for value in ids.values()):
+            raise Http404
+        call = Call(request, cast(User, request.user))
+        if isinstance(operation.rule, Role):
+            layer = _checked(InLayer, {name: request.GET[name] for name in request.GET.keys() & {"layer"}})
+            call.scope = open_scope(call.user, ids.pop("dataset_id"), operation.rule, layer.get("layer"))
+            if self.needs_words and not call.scope.dataset.ready:
+                raise Conflict("The dataset is still being imported.")
+        reads = request.method in ("GET", "HEAD")
+        if not reads and cast(Token, request.auth).read_only:
+            raise PermissionDenied("This token is read-only.")
+        call.query = _checked(query_shape(operation), request.GET)
+        call.query.pop("layer", None)
+        if not reads:
+            call.body = _checked(operation.options.get("body", Input), request.data)
+            return self._write(operation, call, ids)
+        with steady_reading():
+            answer = _answer(operation, call, ids)
+        return answer if operation.options.get("download") else Response(answer)
+
+    def _write(self, operation: Operation, call: Call, ids: dict[str, Any]) -> Response:
+        key = None if operation.options.get("secret") else call.request.headers.get(receipts.HEADER)
+        try:
+            if not key:
+                return Response(_answer(operation, call, ids), operation.status)
+            answer, repeated = receipts.once(call, key, lambda: _answer(operation, call, ids))
+            return Response(answer, operation.status, headers={"Idempotent-Replayed": str(repeated).lower()})
+        except Conflict as conflict:
+            return Response(error_body(409, str(conflict), **self._newer_state(operation, call, ids)), 409)
+
+    def _newer_state(self, operation: Operation, call: Call, ids: dict[str, Any]) -> dict[str, Any]:
+        reader = getattr(operation.options.get("current"), "operation", None) or self.operations.get("GET")
+        if reader is None or "returns" not in reader.options:
+            return {}
+        call.query = _checked(reader.options.get("query", Input), {})
+        try:
+            with steady_reading():
+                return {"current": _answer(reader, call, ids)}
+        except Http404:
+            return {}
+
+
+def urls_of(*subjects: Routes) -> list[URLPattern]:
+    """Each view states its rule for each method in `view.rules`, and the least of them in `view.rule`."""
+    patterns = []
+    for subject in subjects:
+        for route, operations in subject.operations.items():
+            members = {method.lower(): Endpoint.serve for method in operations}
+            settings = {"operations": operations, "needs_words": route.startswith(DATASET) and route != DATASET}
+            # To the pages' login check it is public, since it asks for a token itself.
+            view: Any = public(cast(type[Endpoint], type("Endpoint", (Endpoint,), members | settings)).as_view())
+            view.rules = {method: operation.rule for method, operation in operations.items()}
+            view.rule = min(view.rules.values())
+            first = next(iter(operations.values()))
+            patterns.append(path(route, view, name=f"api-{first.handler.__name__.replace('_', '-')}"))
+    return patterns
+
+
+def _answer(operation: Operation, call: Call, ids: dict[str, Any]) -> Any:
+    options = operation.options
+    if "page" in options:
+        limit, cursor = call.query.pop("limit"), call.query.pop("cursor")
+        return page_of(operation.handler(call, **ids), options["page"], call.request, limit, cursor)
+    result = operation.handler(call, **ids)
+    if "returns" in options:
+        return options["returns"](context={"request": call.request}).to_representation(result)
+    return result if options.get("download") else None
+
+
+def _checked(shape: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
+    serializer = shape(data=data)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
