@@ -27,7 +27,7 @@ def settle_alignments(wordlist: Wordlist, report: Report) -> None:
             report.add("Alignments that do not match their word were dropped, and their judgments kept", _place(form))
     sets = {cognate_set.id: cognate_set for cognate_set in wordlist.sets}
     for (set_id, _), members in groups.items():
-        width = Counter(len(judgment.alignment) for judgment, _ in members).most_common(1)[0][0]
+        width = _width([judgment.alignment for judgment, _ in members])
         for judgment, ignored in members:
             if len(judgment.alignment) != width:
                 judgment.alignment = ()
@@ -47,6 +47,15 @@ def with_brackets(alignment: Sequence[str], ignored: Sequence[int]) -> list[str]
         if column in ignored and (column + 1 not in ignored or column + 1 == len(alignment)):
             row.append(")")
     return row
+
+
+def _width(rows: list[tuple[str, ...]]) -> int:
+    """The length that a set's rows are meant to have. A row without gaps may just be a word that nobody aligned."""
+    lengths, gapped = Counter(map(len, rows)), Counter(len(row) for row in rows if GAP in row)
+    longest_word = max(len(row) - row.count(GAP) for row in rows)
+    return max(
+        lengths, key=lambda length: (gapped[length] > 1 or length >= longest_word, gapped[length], lengths[length])
+    )
 
 
 def _place(form: Form) -> str:

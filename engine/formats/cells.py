@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable
 from engine.wordlist import Span
 
 MISSING_WORDS = frozenset({"", "-", "--", "---", "–", "—", "?", "??", "???"})
+SPREADSHEET_ERRORS = frozenset({"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!"})
 _TRUE = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "+", "✓", "wahr", "ja", "vrai", "oui", "sí", "verdadero"})
 _FALSE = frozenset(
     {"", "0", "0.0", "false", "f", "no", "n", "-", "na", "n/a", "falsch", "nein", "faux", "non", "falso"}

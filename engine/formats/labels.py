@@ -4,10 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from engine.formats.cells import slug, unused
+from engine.formats.cells import SPREADSHEET_ERRORS, slug, unused
 from engine.formats.reading import LabelScope, Report
 
-NO_SET = frozenset({"", "0", "-", "?", "–", "—", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "None"})
+PLACEHOLDERS = frozenset({"", "0", "-", "?", "–", "—"})
+# CLDF declares its own marks for "missing". Other tables have those of the programs that saved them.
+NO_SET = PLACEHOLDERS | frozenset({"NA", "N/A", "n/a", "NaN", "nan", "NULL", "None"}) | SPREADSHEET_ERRORS
 CONCEPTS_THAT_SHOW_A_HABIT = 5
 
 

@@ -1,6 +1,7 @@
 """Finds a sheet's header, its layout and the role of each column."""
 
 import re
+from itertools import pairwise, zip_longest
 
 from engine.errors import InputError
 from engine.formats import limits
@@ -8,6 +9,7 @@ from engine.formats.columns import ROLES, WIDE_ROLES, long_roles, missing_roles,
 from engine.formats.reading import Layout, Options, Row, Table, some
 
 HEADER_WITHIN_ROWS = 500
+KEY_WITHIN_COLUMNS = 4
 KEY_ROLES: dict[str, Layout] = {
     "concept": "concepts-in-rows",
     "concept_id": "concepts-in-rows",
@@ -31,6 +33,7 @@ def understand(rows: list[Row], options: Options) -> Table:
     width = max(len(cells) for _, cells in rows)
     limits.check(width, limits.COLUMNS, "columns")
     limits.check(width * len(rows), limits.CELLS, "cells")
+    rows = _with_one_header_row(rows)
     position = _header_position(rows, options.header_row)
     number, header = rows[position]
     header = header + [""] * (width - len(header))
@@ -47,6 +50,7 @@ def understand(rows: list[Row], options: Options) -> Table:
 
 
 def is_understood(rows: list[Row]) -> bool:
+    rows = _with_one_header_row(rows)
     return bool(rows) and _layout_of(rows[_header_position(rows, None)][1]) is not None
 
 
@@ -66,12 +70,26 @@ def require_complete(table: Table, options: Options) -> None:
     if table.roles.count("key") != 1 or "words" not in table.roles:
         raise InputError(f"A wide table needs one column that names its rows, and one or more of words. {found}.")
     key = table.roles.index("key")
-    names_of_rows = [cells[key] for _, cells in table.rows]
+    names_of_rows = [cells[key] for _, cells in table.rows if cells[key]]
     if options.layout is None and len(set(names_of_rows)) * 2 <= len(names_of_rows) > 3:
         raise InputError(
             f"The rows repeat their {table.header[key]}, as in a table with a word a row, but no columns for "
             f"language, concept and form were found. {found}. Rename the columns, or choose a wide layout."
         )
+
+
+def _with_one_header_row(rows: list[Row]) -> list[Row]:
+    """Join a row of languages with one under it that says "form, cognate, form, cognate"."""
+    for position, ((_, upper), (number, lower)) in enumerate(pairwise(rows[:10])):
+        roles = [role_of(cell) for cell in lower]
+        if roles.count("form") < 2 or "language" in roles[1:] or roles.count("") != lower.count(""):
+            continue
+        header, name = [], ""
+        for above, below, role in zip_longest(upper, lower, roles, fillvalue=""):
+            name = above or name
+            header.append(name if role == "form" else below if role in KEY_ROLES else f"{name} {below}".strip())
+        return [*rows[:position], (number, header), *rows[position + 2 :]]
+    return rows
 
 
 def _header_position(rows: list[Row], given: int | None) -> int:
@@ -96,10 +114,10 @@ def _header_position(rows: list[Row], given: int | None) -> int:
 def _layout_of(header: list[str]) -> Layout | None:
     roles = long_roles(header)
     key = _key_column(header)
-    others = [cell for cell in header[key + 1 :] if cell and not ABOUT_ROWS.fullmatch(plain(cell))]
+    others = [cell for cell in header[:key] + header[key + 1 :] if cell and not ABOUT_ROWS.fullmatch(plain(cell))]
     unknown = [cell for cell in others if not role_of(cell)]
     # "Word" and "meaning" can be concepts, and so head columns of a very wide table.
-    if not missing_roles(roles) and (len(unknown) < 40 or "segments" in roles):
+    if not missing_roles(roles if len(unknown) < 40 else roles[: KEY_WITHIN_COLUMNS * 3]):
         return "long"
     known = [cell for cell in others if role_of(cell) in ("language", "concept", "form", "segments")]
     if len(unknown) > 2 * len(known):
@@ -113,44 +131,51 @@ def _corner_role(cell: str) -> str:
 
 
 def _key_column(header: list[str]) -> int:
-    """The first column that is not a numbering or the like, or the first that names the rows."""
-    for position, cell in enumerate(header):
-        if _corner_role(cell) in KEY_ROLES:
+    """The column that names the rows: one headed so near the start or at the end, or else the first."""
+    filled = [position for position, cell in enumerate(header) if cell]
+    for position in filled[:KEY_WITHIN_COLUMNS] + filled[-1:]:
+        if _corner_role(header[position]) in KEY_ROLES:
             return position
-        if not ABOUT_ROWS.fullmatch(plain(cell)) and plain(cell) != "number" and not role_of(cell):
-            return position if header[0] else max(position - 1, 0)
-    return 0
+    return max(filled[0] - 1, 0) if filled else 0
 
 
 def _wide_roles(header: list[str], rows: list[Row], layout: Layout) -> list[str]:
     key = _key_column(header)
     about = ("concepticon",) if layout == "concepts-in-rows" else ("glottocode", "group")
+    names = {plain(cell) for cell in header} - {""}
     roles: list[str] = []
-    words = ""  # the header of the last column of words
     for position, cell in enumerate(header):
-        name = plain(cell)
-        set_header, note_header = _SET_HEADER.fullmatch(name), _NOTE_HEADER.fullmatch(name)
+        owner, kind = attachment(cell)
         if position == key:
             role = "key"
         elif role_of(cell) in about:
             role = role_of(cell)
-        elif words and set_header and (set_header[1] == words or set_header[2].startswith("cog")):
-            role = "set"
-        elif words and note_header and note_header[1] == words:
-            role = "note"
-        elif position < key or _is_about_rows(cell, layout) or _holds_numbers(rows, position):
+        elif kind and (owner in names or ("cog" in plain(cell)[len(owner) :] and "words" in roles)):
+            role = kind
+        elif _is_about_rows(cell, layout) or _holds_numbers(rows, position):
             role = ""
         else:
-            role, words = "words", name
+            role = "words"
         roles.append(role)
     return roles
+
+
+def attachment(header: str) -> tuple[str, str]:
+    """For a header such as "German cognate": the plain header of the words that it is about, and its role."""
+    for role, pattern in (("set", _SET_HEADER), ("note", _NOTE_HEADER)):
+        if match := pattern.fullmatch(plain(header)):
+            return match[1], role
+    return "", ""
 
 
 def _is_about_rows(header: str, layout: Layout) -> bool:
     name = plain(header)
     if layout == "languages-in-rows":  # where these are concepts
-        return bool(ABOUT_ROWS.fullmatch(name)) and name not in ("no", "long", "family")
-    return bool(ABOUT_ROWS.fullmatch(name)) or role_of(header) in ("concept", "note")
+        return (bool(ABOUT_ROWS.fullmatch(name)) or name in ("languageid", "languagename")) and name not in (
+            "no",
+            "long",
+        )
+    return bool(ABOUT_ROWS.fullmatch(name)) or role_of(header) in ("concept", "concept_id", "note")
 
 
 def _holds_numbers(rows: list[Row], column: int) -> bool:

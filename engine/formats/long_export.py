@@ -124,12 +124,18 @@ class SetCells:
         self._numbers = number_ids(judgment.cognate_set for judgment in wordlist.judgments + wordlist.proposals)
         has_words = any(word for word, _, _ in self._slots.values())
         self._prefix = MORPHEME_PREFIX if has_words else ""
+        self._named = self._sets_to_name(wordlist)
+
+    def _sets_to_name(self, wordlist: Wordlist) -> set[str]:
+        """Those whose ID a reader could not tell from their number."""
         concepts = {form.id: form.concept for form in wordlist.forms}
         judged = wordlist.judgments + wordlist.proposals
-        uses = [(concepts[each.form], self._numbers[each.cognate_set], bool(each.span)) for each in judged]
-        whole = [use[:2] for use in uses if not use[2]]
-        # Naming the sets tells a reader that their numbers are dataset-wide.
-        self._name_all = guess_scope(whole or [use[:2] for use in uses], morphemes=not whole) == "concept"
+        whole = [each for each in judged if not each.span]
+        uses = [(concepts[each.form], self._numbers[each.cognate_set]) for each in whole or judged]
+        if guess_scope(uses, morphemes=not whole) == "concept":
+            return set(self._numbers)  # naming them says that the numbers are dataset-wide
+        named = {key for key, number in self._numbers.items() if key in self._sets and number != key}
+        return named | {each.cognate_set for each in judged if each.span and self._prefix}
 
     def of(self, form: Form) -> dict[str, str]:
         word, morphemes, further = self._slots[form.id]
@@ -152,9 +158,7 @@ class SetCells:
         proposed = [(judgment, label) for judgment, label in labelled if id(judgment) in self._proposed]
         cells["proposed"] = proposal_mark([judgment for judgment, _ in proposed], [label for _, label in proposed])
         cells["set_ids"] = "; ".join(
-            f"{label}={judgment.cognate_set}"
-            for judgment, label in labelled
-            if self._name_all or (label != judgment.cognate_set and judgment.cognate_set in self._sets)
+            f"{label}={judgment.cognate_set}" for judgment, label in labelled if judgment.cognate_set in self._named
         )
         first = self._sets.get(labelled[0][0].cognate_set)
         if first and id(labelled[0][0]) not in self._proposed:

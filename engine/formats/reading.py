@@ -36,6 +36,7 @@ class Sheet:
     format: str
     name: str = ""
     siblings: tuple[str, ...] = ()  # the names of all the workbook's sheets
+    merged: tuple[tuple[int, int, int], ...] = ()  # cells merged down a 0-based column: it, the first row, the last
 
 
 @dataclass(slots=True)
@@ -49,6 +50,15 @@ class Table:
     header_row: int = 1
     sheets: tuple[str, ...] = ()  # all of the workbook's
     sheet: str = ""
+
+
+@dataclass(slots=True)
+class Entry:
+    """One word's cells."""
+
+    row: int
+    cells: dict[str, str]  # by role
+    extra: dict[str, str]
 
 
 @dataclass(slots=True)

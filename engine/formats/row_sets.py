@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 
+from engine.errors import InputError
 from engine.formats.cells import parse_flag, parse_slice, split_list
 from engine.formats.labels import NO_SET
 from engine.formats.reading import Report
@@ -10,6 +12,8 @@ from engine.wordlist import BOUNDARIES, Form, Judgment, morpheme_spans
 
 # COGID and COGIDS count separately, so in a file with both a morpheme's label gets this prefix.
 MORPHEME_PREFIX = "m"
+_NUMBER = re.compile(r"([-−]?)(\d[\d\u00a0\u202f]{0,18}(?:\.00?|(?:\.\d{1,15})?E\+\d\d)?)(-?)")
+_THOUSANDS = re.compile(r"-?[0-9]{1,3}(,[0-9]{3})+")
 _FURTHER_SET = re.compile(r"(\S+)(?: \[([0-9: ]*)\])?(.*)", re.DOTALL)
 
 
@@ -21,25 +25,36 @@ class Label:
 
 
 def parse_label(text: str) -> Label:
-    """`-3` is a loan in set 3, `3?` is in it with doubt, and `3.0` is how some programs save 3."""
+    """`-3` is a loan in set 3, `3?` and `(3)` are in it with doubt, and `3.0` is how some programs save 3."""
     if text in NO_SET:
         return Label("")
-    if text.isdigit():
+    if text.isascii() and text.isdigit():
         return Label(text if text.strip("0") else "")
-    name = text.strip("? ")
-    number = re.fullmatch(r"([-−]?)([0-9]+)(?:\.0+)?", name)
+    is_bracketed = text.startswith("(") and text.endswith(")")
+    name = (text[1:-1] if is_bracketed else text).strip("? ")
+    number = _NUMBER.fullmatch(name)
     if number:
-        name = number[2] if number[2].strip("0") else ""
-    return Label(name, loan=bool(number and number[1]), doubt="?" in text)
+        name = str(int(Decimal(re.sub("[\u00a0\u202f]", "", number[2])))).lstrip("0")
+    return Label(name, loan=bool(number and (number[1] or number[3])), doubt=is_bracketed or "?" in text)
 
 
 def split_labels(cell: str) -> list[str]:
+    if cell.isalnum() or not cell:
+        return [cell]
     return [part.strip() for part in re.split(r"[,;]|\s/\s|(?<=[0-9?]) +(?=-?[0-9])", cell)]
 
 
 def row_judgments(form: Form, cells: dict[str, str], prefix: str, place: str, report: Report) -> list[Judgment]:
     """Also marks the form as a loan where a label says so."""
-    whole = [_judgment(form, label) for label in split_labels(cells.get("set", ""))]
+    cell = cells.get("set", "")
+    if "," in cell and _THOUSANDS.fullmatch(cell):
+        raise InputError(
+            f"The set label “{cell}” in {place} could be one number or several. "
+            f"Write {cell.replace(',', '')} or {cell.replace(',', '; ')}."
+        )
+    if cell in NO_SET and len(cell) > 1:
+        report.add(f"Words with the set label “{cell}” were left unjudged", place)
+    whole = [_judgment(form, label) for label in split_labels(cell)]
     partial = _morpheme_judgments(form, cells, prefix, place, report)
     whole[0].alignment = tuple(cells.get("word_alignment" if partial else "alignment", "").split())
     further = [_further_judgment(form, entry) for entry in split_list(cells.get("more_sets", ""))]

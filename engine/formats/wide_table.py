@@ -1,8 +1,13 @@
 """Reads a table with a concept or a language a row, by unfolding it to a word a row."""
 
+from collections import Counter
+
 from engine.errors import InputError
-from engine.formats.long_table import Entry, build_reading, kept_columns, split_synonyms
-from engine.formats.reading import Options, Reading, Report, Table
+from engine.formats.columns import plain
+from engine.formats.entries import build_reading
+from engine.formats.layout import attachment
+from engine.formats.long_table import kept_columns, split_synonyms
+from engine.formats.reading import Entry, Options, Reading, Report, Table
 from engine.wordlist import Concept, Language
 
 ABOUT_THE_ROW = ("glottocode", "group", "concepticon")
@@ -44,18 +49,20 @@ def read_wide(table: Table, options: Options, report: Report) -> Reading:
 
 def _blocks(table: Table, report: Report) -> list[dict[str, int]]:
     """For each column of words, its position and those of the columns that belong to it."""
-    blocks: list[dict[str, int]] = []
-    seen = set()
+    blocks = {position: {"form": position} for position, role in enumerate(table.roles) if role == "words"}
+    headers = Counter(table.header[position] for position in blocks)
+    by_name = {plain(table.header[position]): position for position in blocks if headers[table.header[position]] == 1}
+    latest = -1
     for position, (header, role) in enumerate(zip(table.header, table.roles, strict=True)):
         if role == "words":
+            latest = position
             if not header:
                 raise InputError(f"Column {position + 1} holds words, but has no header.")
-            if header in seen:
+            if headers[header] > 1:
                 report.add("Columns with the same header were read as synonyms", header)
-            seen.add(header)
-            blocks.append({"form": position})
         elif role in ("set", "note"):
-            if not blocks or role in blocks[-1]:
+            block = blocks.get(by_name.get(attachment(header)[0] or "?", latest))
+            if block is None or role in block:
                 raise InputError(f"The column “{header}” must follow the column of words that it belongs to.")
-            blocks[-1][role] = position
-    return blocks
+            block[role] = position
+    return list(blocks.values())

@@ -10,7 +10,7 @@ from typing import Any
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
+from openpyxl.utils import column_index_from_string, get_column_letter
 from openpyxl.utils.escape import unescape
 
 from engine.errors import InputError
@@ -26,6 +26,8 @@ from engine.wordlist import Wordlist
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL_CHARACTERS = 32_767
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})([0-9]{1,7}):\1([0-9]{1,7})"')
+_EMPTY_FORMULA = re.compile(rb'<c r="([A-Z0-9]{2,10})"[^<>]{0,100}><f>[^<]{0,1000}</f>(?:<v ?/>|<v></v>)?</c>')
 _DATED = re.compile(rb"<dcterms:(created|modified).*?</dcterms:\1>")
 
 
@@ -42,6 +44,8 @@ def read_workbook(archive: Archive, options: Options, report: Report) -> Sheet:
             sheets = sorted(workbook.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
             names = tuple(sheet.title for sheet in sheets)
             name, rows = _chosen_sheet(sheets, options)
+            # A sheet that is read as a stream tells nothing of its merged cells and formulas.
+            markup = (archive.get(workbook[name]._worksheet_path) or b"") if name else b""
     except InputError:
         raise
     except Exception:  # openpyxl lets out whatever its parsers raise
@@ -49,7 +53,15 @@ def read_workbook(archive: Archive, options: Options, report: Report) -> Sheet:
     for other in names:
         if other != name:
             report.add(f"The sheet “{name}” was read, and not", other)
-    return Sheet(rows, "Excel workbook", name, names)
+    for cell in _EMPTY_FORMULA.findall(markup):
+        report.add(
+            "Cells with a formula and no value were read as empty. If one is a word, format it as text", cell.decode()
+        )
+    merged = [
+        (column_index_from_string(column.decode()) - 1, int(top), int(bottom))
+        for column, top, bottom in _MERGED_DOWN.findall(markup)
+    ]
+    return Sheet(rows, "Excel workbook", name, names, tuple(merged))
 
 
 def write_workbook(wordlist: Wordlist) -> bytes:

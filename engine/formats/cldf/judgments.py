@@ -8,7 +8,7 @@ from engine.formats.cells import parse_slice, split_list
 from engine.formats.cldf.rendering import PROGRAM
 from engine.formats.cldf.rows import extras, flags, lists, texts
 from engine.formats.cldf.schema import CldfTable
-from engine.formats.labels import NO_SET
+from engine.formats.labels import PLACEHOLDERS
 from engine.formats.reading import Options, Report
 from engine.wordlist import Form, Judgment, Span, morpheme_spans
 
@@ -68,7 +68,7 @@ def read_cognates(table: CldfTable, forms: dict[str, Form], options: Options, re
         if form_id not in forms:
             report.add(f"Rows of {table.url} whose word was not read are not judgments", place)
             continue
-        if label in NO_SET:
+        if label in PLACEHOLDERS:
             report.add(f"Rows of {table.url} without a set are not judgments", place)
             continue
         span = _span(slices[position], forms[form_id], found.counts_morphemes) if slices[position] else ()
@@ -94,7 +94,7 @@ def judgments_in_forms(table: CldfTable, position: int, forms: dict[int, Form]) 
         Judgment(form.id, label)
         for row, form in forms.items()
         for label in dict.fromkeys(split_list(cells[row], separator))
-        if label not in NO_SET
+        if label not in PLACEHOLDERS
     ]
 
 

@@ -1,0 +1,42 @@
+import json
+
+import pytest
+
+from cognateweb.cli import main
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    path = tmp_path / "list.csv"
+    path.write_text("Concept,Up,Up cognate,Coast,Coast cognate\nfire,api,1,a§i,-1\nnet,dala,1,kupe,2\n", "utf-8")
+    return path
+
+
+def test_inspect_says_what_a_file_holds_and_what_is_wrong(sheet, capsys):
+    assert main(["inspect", str(sheet)]) == 0
+    said = capsys.readouterr().out
+    assert [part for part in ("4 words", "a concept a row", "section sign", "restarting") if part not in said] == []
+
+
+def test_inspect_gives_the_same_forms_after_convert(sheet, tmp_path, capsys):
+    assert main(["convert", str(sheet), str(tmp_path / "out.zip")]) == 0
+    capsys.readouterr()
+    assert main(["inspect", str(tmp_path / "out.zip"), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["forms"][1] == {
+        "id": "2",
+        "language": "Coast",
+        "concept": "fire",
+        "form": "a§i",
+        "segments": ["a", "§", "i"],
+        "sets": ["fire-1"],
+        "loan": True,
+        "doubt": False,
+    }
+
+
+@pytest.mark.parametrize(("target", "cause"), [("list.csv", "the input itself"), ("out.doc", "no format ends in .doc")])
+def test_convert_refuses_a_target_that_it_should_not_write(sheet, target, cause, capsys):
+    before = sheet.read_bytes()
+    assert main(["convert", str(sheet), str(sheet.with_name(target))]) == 1
+    assert cause in capsys.readouterr().err
+    assert [path.read_bytes() for path in sheet.parent.iterdir()] == [before]
