@@ -16,6 +16,9 @@ PACKAGE = Path(__file__).resolve().parent
 # A wheel holds templates and static files inside the package; a checkout, beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 DATA_FOLDER = data_folder()
+if not os.access(PACKAGE, os.W_OK):
+    # Numba would try the home folder next, which a service's account may lack.
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(DATA_FOLDER / "kernels"))
 
 SECRET_KEY = os.environ.get("COGNATEWEB_SECRET_KEY") or secret_key(DATA_FOLDER)
 DEBUG = os.environ.get("COGNATEWEB_DEBUG") == "1"
@@ -48,6 +51,9 @@ INSTALLED_APPS = [
     "annotation.history",
     "annotation.detection",
     "annotation.review",
+    "annotation.archive",
+    "annotation.exchange",
+    "annotation.teams",
     "annotation.api",
 ]
 
@@ -55,6 +61,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "cognateweb.middleware.content_security_policy",
+    "cognateweb.middleware.size_limit",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -94,8 +101,15 @@ if database["ENGINE"].endswith("sqlite3"):
     database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
+        "init_command": (
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000;"
+            "PRAGMA journal_size_limit=64000000"  # or the log stays as large as the largest import made it
+        ),
     }
+else:
+    # Left alone, psycopg waits over two minutes for a server that is gone, and the kernel two hours.
+    patience = {"connect_timeout": 5, "keepalives_idle": 15, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
+    database["OPTIONS"] = patience | database.get("OPTIONS", {})
 DATABASES = {"default": database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -107,7 +121,12 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+if CELERY_BROKER_URL.startswith("redis"):
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 3, "socket_timeout": 10, "socket_keepalive": True}
+JOB_LEASE_SECONDS = float(os.environ.get("COGNATEWEB_LEASE") or 16)
+WORKER_PULSE = DATA_FOLDER / "worker-pulse"
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -154,8 +173,17 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "cognateweb.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+        "gunicorn.access": {"level": "ERROR"},
+    },
 }

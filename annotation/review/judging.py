@@ -87,7 +87,7 @@ def merge(scope: Scope, seen: Seen, source_letter: str, letter: str) -> Edit | N
             change.confirm(target)
             change.put_in(rows, target)
             if source.cognate_set and target.cognate_set:
-                _fold(change, source.cognate_set, target.cognate_set)
+                fold(change, source.cognate_set, target.cognate_set)
         change.say(f"Merged {source_letter} into {letter}")
     return change.draft.saved
 
@@ -121,7 +121,7 @@ def join_set(scope: Scope, seen: Seen, letter: str, set_id: int) -> Edit | None:
         if other is None or other == group.cognate_set:
             raise InputError("Choose another set to link to.")
         if group.cognate_set:
-            _fold(change, group.cognate_set, other)
+            fold(change, group.cognate_set, other)
         change.adopt(group, other)
         change.confirm(group)
         change.say(f"Linked set {letter} to set {other.identifier}")
@@ -155,10 +155,10 @@ def _accept(change: BoardChange) -> None:
 def _retire_emptied(change: BoardChange, sources: list[Group], heir: Group) -> None:
     for group in sources:
         if group.cognate_set and heir.cognate_set and not group.rows and not change.members(group.cognate_set):
-            _fold(change, group.cognate_set, heir.cognate_set)
+            fold(change, group.cognate_set, heir.cognate_set)
 
 
-def _fold(change: BoardChange, source: CognateSet, target: CognateSet) -> None:
+def fold(change: BoardChange, source: CognateSet, target: CognateSet) -> None:
     """The target takes over the source's members, notes and citations; the source leaves a pointer."""
     held = {(judgment.form_id, judgment.span) for judgment in change.members(target)}
     for judgment in change.members(source):
@@ -168,12 +168,12 @@ def _fold(change: BoardChange, source: CognateSet, target: CognateSet) -> None:
             change.reassign(judgment, target)
     change.draft.update(
         target,
-        proto_form=_joined(" / ", target.proto_form, source.proto_form),
-        note=_joined("\n", target.note, source.note),
+        proto_form=joined(" / ", target.proto_form, source.proto_form),
+        note=joined("\n", target.note, source.note),
         sources=list(dict.fromkeys([*target.sources, *source.sources])),
     )
     change.draft.update(source, removed=True, merged_into_id=target.pk)
 
 
-def _joined(separator: str, *texts: str) -> str:
+def joined(separator: str, *texts: str) -> str:
     return separator.join(dict.fromkeys(text for text in texts if text))

@@ -1,0 +1,137 @@
+"""Turning a closed round into the team's judgments."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.dispatch import receiver
+from django.shortcuts import get_object_or_404
+
+from annotation.access.models import Role
+from annotation.access.scope import Scope
+from annotation.errors import Conflict
+from annotation.history.draft import Draft
+from annotation.history.editing import edited, editing
+from annotation.history.models import Edit
+from annotation.review.change import BoardChange, Seen
+from annotation.review.models import Judgment, Status
+from annotation.review.queue import sheets_of
+from annotation.teams.checks import checked_text, in_team_layer
+from annotation.teams.comparison import Comparison, Item, Opinion, compare, read_opinions
+from annotation.teams.models import Case, Round
+from annotation.teams.verdicts import Verdict, add_judgments, correct_judgments
+from annotation.wordlists.models import Form, Layer
+from engine.errors import InputError
+
+
+def cases_of(round_: Round) -> QuerySet[Case]:
+    cases = round_.cases.filter(concept__removed=False).select_related("concept", "adjudicator")
+    return cases.defer("concept__extra").order_by("concept__position", "concept_id")
+
+
+def open_disagreements(scope: Scope) -> QuerySet[Case]:
+    cases = Case.objects.filter(round__dataset=scope.dataset, concept__removed=False, differences__gt=0, settled=False)
+    return cases.select_related("round", "concept").order_by("round", "concept__position", "concept_id")
+
+
+def read_round(round_: Round, concept_ids: Collection[int]) -> dict[Layer, defaultdict[int, Opinion]]:
+    """The one place where a round's layers are read together, which is why it must be closed."""
+    if not round_.closed:
+        raise Conflict("The round is still open, so nobody can compare yet.")
+    layers = round_.layers.select_related("owner").order_by("pk")
+    return {layer: read_opinions(layer, concept_ids) for layer in layers}
+
+
+def compare_concept(scope: Scope, round_: Round, concept_id: int) -> Comparison:
+    """Its people are in the order of `rounds.participants`."""
+    get_object_or_404(cases_of(round_), concept=concept_id)
+    people = [person[concept_id] for person in read_round(round_, [concept_id]).values()]
+    return compare(people, read_opinions(in_team_layer(scope).layer, [concept_id])[concept_id])
+
+
+@transaction.atomic
+def take_over_agreement(scope: Scope, round_id: int, *, key: str | None = None) -> Edit | None:
+    """Give the team every set on which all agree, in one edit. It only adds: no judgment of the team's changes."""
+    scope, round_ = _as_adjudicator(scope, round_id)
+    with editing(scope, "take over", f"Took over the agreement of “{round_.name}”", key=key) as draft:
+        concept_ids = list(cases_of(round_).filter(settled=False).values_list("concept", flat=True))
+        opinions, team = read_round(round_, concept_ids), read_opinions(scope.layer, concept_ids)
+        verdicts, unanimous = [], []
+        for concept_id in concept_ids:
+            comparison = compare([person[concept_id] for person in opinions.values()], team[concept_id])
+            verdicts.append(Verdict(comparison, [block.items for block in comparison.agreed], comparison.agreed_loans))
+            if comparison.agreed and not comparison.differences:
+                unanimous.append(concept_id)
+        add_judgments(draft, verdicts)
+        _mark_reviewed(draft, unanimous)
+    round_.cases.filter(concept__in=unanimous).update(settled=True, adjudicator=None, reason="", edit=draft.saved)
+    return draft.saved
+
+
+@transaction.atomic
+def settle(
+    scope: Scope,
+    round_id: int,
+    concept_id: int,
+    version: int | None,
+    choices: Mapping[str, str],
+    reason: str,
+    *,
+    loans: Collection[int] = (),
+    key: str | None = None,
+) -> Case:
+    """Decide a concept's differences, as `compare_concept` gave them at this version of the team's sheet.
+
+    `choices` gives each disputed block's letter the letter of its set. `loans` are the disputed loans that stand.
+    """
+    scope, round_ = _as_adjudicator(scope, round_id)
+    with editing(scope, "adjudicate", key=key) as draft:
+        case = get_object_or_404(cases_of(round_), concept=concept_id)
+        comparison = compare_concept(scope, round_, concept_id)
+        if version is None:
+            version = sheets_of(scope.layer).get(concept=concept_id).version
+        change = BoardChange(draft, Seen(concept_id, version))
+        case.reason = checked_text(reason, "reason", 500, required=comparison.differences > 0)
+        standing = [form_id for form_id in comparison.disputed_loans if form_id in loans]
+        verdict = Verdict(comparison, _chosen_sets(comparison, choices), comparison.agreed_loans + standing)
+        (sets,) = add_judgments(draft, [verdict])
+        correct_judgments(change, verdict, sets)
+        _mark_reviewed(draft, [concept_id])
+        draft.summary = f"Adjudicated “{case.concept.name}”" + (f": {case.reason}" if case.reason else "")
+    case.settled, case.adjudicator, case.edit = True, scope.user, draft.saved or (case.edit if case.settled else None)
+    case.save()
+    return case
+
+
+@receiver(edited)
+def follow_undo(draft: Draft, **signal: Any) -> None:
+    """A disagreement is open again when its decision is undone, and settled when that is redone."""
+    if draft.reverts:
+        Case.objects.filter(edit=draft.reverts).update(settled=Q(settled=False), edit=draft.saved)
+
+
+def _as_adjudicator(scope: Scope, round_id: int) -> tuple[Scope, Round]:
+    scope.require(Role.CURATOR)
+    return in_team_layer(scope), get_object_or_404(scope.dataset.rounds, pk=round_id)
+
+
+def _chosen_sets(comparison: Comparison, choices: Mapping[str, str]) -> list[list[Item]]:
+    known = {block.letter for block in comparison.blocks}
+    sets: dict[str, list[Item]] = defaultdict(list)
+    for block in comparison.blocks:
+        letter = block.letter if block in comparison.agreed else choices.get(block.letter)
+        if letter not in known:
+            raise InputError(f"Choose one of this concept’s sets for the words of row {block.letter}.")
+        sets[letter] += block.items
+    return list(sets.values())
+
+
+def _mark_reviewed(draft: Draft, concept_ids: Collection[int]) -> None:
+    """Those that are open and have no unjudged word left."""
+    layer = draft.scope.layer
+    judged = Judgment.all_objects.filter(layer=layer, form=OuterRef("pk"), removed=False)
+    unfinished = Form.objects.filter(~Exists(judged), concept__in=concept_ids).values("concept")
+    for sheet in sheets_of(layer).filter(concept__in=concept_ids, status=Status.OPEN).exclude(concept__in=unfinished):
+        draft.update(sheet, status=Status.REVIEWED.value, reviewer_id=draft.scope.user.pk, returned_because="")
