@@ -4,6 +4,6 @@ from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cognateweb.settings")
 
-app = Celery("cognateweb", include=["annotation.jobs.tasks"])
+app = Celery("cognateweb")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()

@@ -9,8 +9,12 @@ from engine.errors import InputError
 # Each names a module of `cognateweb.commands` that has `configure(parser)` and `run(args)`.
 COMMANDS = {
     "serve": "start the site and its workers (the default)",
+    "web": "start a team's site, without workers",
     "worker": "run jobs for a team's site",
     "user": "add an account, or make an API token",
+    "backup": "copy the whole site into one file, while it runs",
+    "restore": "put a backup in place",
+    "archive": "move a dataset, with its history, between sites",
     "detect": "propose cognate sets for a wordlist",
     "evaluate": "score methods against a wordlist's judgments",
     "inspect": "say what a file holds and what is wrong with it",

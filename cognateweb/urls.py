@@ -2,6 +2,8 @@ from django.urls import include, path
 
 from cognateweb.health import health
 
+handler500 = "cognateweb.health.server_error"
+
 urlpatterns = [
     path("healthz", health, name="health"),
     path("api/v1/", include("cognateweb.api_urls")),

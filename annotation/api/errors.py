@@ -12,7 +12,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
 from annotation.api.fields import Output
-from annotation.errors import Conflict
+from annotation.errors import OUTAGES, UNAVAILABLE, Conflict
 from engine.errors import InputError
 
 CODES = {
@@ -26,6 +26,7 @@ CODES = {
     415: "unsupported_media_type",
     429: "throttled",
     500: "server_error",
+    503: "unavailable",
 }
 MAX_FIELDS_NAMED = 100
 
@@ -60,7 +61,7 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response:
         response["WWW-Authenticate"] = "Token"
     if wait := getattr(error, "wait", None):
         response["Retry-After"] = str(ceil(wait))
-    if status == 500:
+    if status >= 500:
         logger.exception("Internal Server Error: %s", context["request"].path)
         got_request_exception.send(None, request=context["request"])
     return response
@@ -76,6 +77,8 @@ def _status_and_detail(error: Exception) -> tuple[int, str]:
             return 404, str(error) or "There is no such thing."
         case Conflict():
             return 409, str(error)
+        case _ if isinstance(error, OUTAGES):
+            return 503, UNAVAILABLE
         case exceptions.APIException():
             return error.status_code, str(error.detail)
     return 500, "The server failed. Its log says why."

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils.timezone import now
 
 from annotation.accounts.models import User
 from annotation.wordlists.models import Dataset, Layer
@@ -46,3 +47,10 @@ class Job(models.Model):
     @property
     def active(self) -> bool:
         return self.state in ACTIVE
+
+    @property
+    def doing(self) -> str:
+        """What to tell someone who waits for it."""
+        if self.state == State.QUEUED:
+            return "Waiting for a worker"
+        return "Its worker is silent. If it has stopped, another takes over" if self.lease < now() else self.message

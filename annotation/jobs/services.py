@@ -1,8 +1,10 @@
 import logging
+import threading
 from datetime import datetime, timedelta
 from typing import Any
 
 from celery import current_app
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -14,14 +16,17 @@ from annotation.accounts.models import User
 from annotation.jobs.kinds import KINDS
 from annotation.jobs.models import ACTIVE, Job, State
 
-LEASE = timedelta(seconds=30)
 MAX_ATTEMPTS = 3
 
 logger = logging.getLogger(__name__)
 
 
 def new_lease() -> datetime:
-    return timezone.now() + LEASE
+    return timezone.now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)
+
+
+def seconds_between_renewals() -> float:
+    return settings.JOB_LEASE_SECONDS / 4
 
 
 def start_job(scope: Scope, kind: str, title: str, **parameters: Any) -> Job:
@@ -35,15 +40,8 @@ def start_job(scope: Scope, kind: str, title: str, **parameters: Any) -> Job:
         parameters=parameters,
         lease=new_lease(),
     )
-    transaction.on_commit(lambda: notify_workers(job))
+    _notify_workers(job)
     return job
-
-
-def notify_workers(job: Job) -> None:
-    try:
-        current_app.send_task("run_job", [job.pk], queue=job.queue, ignore_result=True)
-    except Exception as error:
-        logger.warning("Job %s will be sent again, as the broker did not take it: %s", job.pk, type(error).__name__)
 
 
 def visible_jobs(user: User) -> QuerySet[Job]:
@@ -64,20 +62,38 @@ def cancel_job(job: Job, user: User) -> None:
 @transaction.atomic
 def abandon(jobs: QuerySet[Job], state: State, error: str = "") -> None:
     """End the jobs that are still active. Their workers notice at the next report of progress."""
-    for job in jobs.filter(state__in=ACTIVE).select_for_update():
+    for job in jobs.filter(state__in=ACTIVE).order_by("pk").select_for_update(of=["self"]):
+        # One at a time, and only if still active: cleaning up after one job may end or delete the next.
         job.state, job.error, job.ended = state, error, timezone.now()
-        job.save()
+        if Job.objects.filter(pk=job.pk, state__in=ACTIVE).update(state=state, error=error, ended=job.ended):
+            _clean_up(job)
+
+
+@transaction.atomic
+def requeue(jobs: QuerySet[Job], **values: Any) -> None:
+    for job in jobs.order_by("pk").select_for_update():
+        waiting = {"state": State.QUEUED, "progress": 0, "message": "", "lease": new_lease()}
+        Job.objects.filter(pk=job.pk).update(**waiting | values)
+        _notify_workers(job)
+
+
+def _clean_up(job: Job) -> None:
+    """A job ends even if this fails, or it would be tried for ever."""
+    try:
         if clean_up := KINDS[job.kind].clean_up:
-            clean_up(job)
+            with transaction.atomic():
+                clean_up(job)
+    except Exception:
+        logger.exception("Could not clean up after job %s", job.pk)
 
 
-def recover_jobs() -> None:
-    """Send again the jobs whose worker died or whose message was lost."""
-    overdue = Job.objects.filter(state__in=ACTIVE, lease__lt=timezone.now())
-    for job in overdue:
-        unchanged = overdue.filter(pk=job.pk)
-        if job.attempts >= MAX_ATTEMPTS:
-            reason = f"Its worker stopped {MAX_ATTEMPTS} times while running it, perhaps for lack of memory."
-            abandon(unchanged, State.FAILED, reason)
-        elif unchanged.update(state=State.QUEUED, progress=0, message="", lease=new_lease()):
-            notify_workers(job)
+def _notify_workers(job: Job) -> None:
+    """On a thread, so that no edit waits for a broker that is down."""
+    transaction.on_commit(threading.Thread(target=_send, args=(job.pk, job.queue)).start)
+
+
+def _send(job_id: int, queue: str) -> None:
+    try:
+        current_app.send_task("run_job", [job_id], queue=queue, ignore_result=True)
+    except Exception as error:
+        logger.warning("Job %s will be sent again, as the broker did not take it: %s", job_id, type(error).__name__)

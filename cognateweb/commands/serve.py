@@ -4,7 +4,7 @@ import subprocess
 import sys
 import threading
 
-from cognateweb.site import add_data_option, open_site
+from cognateweb.site import add_data_option, announce, open_site
 from engine.errors import InputError
 
 
@@ -15,24 +15,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     open_site(args)
+    from django.conf import settings
     from waitress import create_server
 
-    from annotation.accounts.services import first_account_path
     from annotation.jobs.models import Queue
     from cognateweb.wsgi import application
 
+    # Waitress drops a proxy's headers unless told to trust it, and https would then redirect for ever.
+    proxy = {"trusted_proxy": "127.0.0.1", "trusted_proxy_headers": {"x-forwarded-proto", "x-forwarded-for"}}
     try:
-        server = create_server(application, host="127.0.0.1", port=args.port, threads=8)
+        server = create_server(
+            application, host="127.0.0.1", port=args.port, threads=8, **(proxy if settings.SITE_URL else {})
+        )
     except (OSError, OverflowError, ValueError) as error:
         raise InputError(f"cannot listen on port {args.port} ({error}). Choose another with --port.") from error
     stopping = threading.Event()
     for queue in Queue.values:
         threading.Thread(target=keep_worker_running, args=(queue, stopping), daemon=True).start()
 
-    address = f"http://127.0.0.1:{server.effective_port}"
-    print(f"cognateweb is running at {address}/ (Ctrl+C stops it)", flush=True)
-    if path := first_account_path():
-        print(f"Create the first account at {address}{path}", flush=True)
+    announce(f"http://127.0.0.1:{server.effective_port}")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         server.run()

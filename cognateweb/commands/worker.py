@@ -2,39 +2,49 @@ import argparse
 import os
 import sys
 import threading
+import time
+from collections.abc import Callable
 
 from cognateweb.site import add_data_option, open_site
+from engine.errors import InputError
+
+SECONDS_OF_SILENCE = 60
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--queue", choices=["quick", "long"], help="take only imports and proposals, or only trees (default: both)"
     )
+    parser.add_argument("--check", action="store_true", help="only say whether a worker of this data folder is well")
     parser.add_argument("--exit-with-parent", action="store_true", help=argparse.SUPPRESS)
     add_data_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    open_site(args, migrate=False)
+    if args.check:
+        check()
+        return
     if hasattr(os, "nice"):
         os.nice(10)  # pages come first
-    if args.exit_with_parent:
-        threading.Thread(target=exit_when_stdin_closes, daemon=True).start()
-    open_site(args, migrate=False)
-    from kombu.transport import sqlalchemy
-
     from annotation.jobs.models import Queue
-    from cognateweb.celery import app
+    from cognateweb.worker import Worker
 
-    # As a transport option, kombu would hand this to create_engine, which refuses it.
-    sqlalchemy.Transport.polling_interval = 0.2
-    queues = args.queue or ",".join(Queue.values)
-    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    # One job at a time, which itself uses every core.
-    app.worker_main(["--quiet", "worker", "--pool=solo", f"--queues={queues}", "--loglevel=WARNING", *alone])
+    worker = Worker([args.queue] if args.queue else Queue.values)
+    if args.exit_with_parent:
+        threading.Thread(target=when_stdin_closes, args=(worker.stop,), daemon=True).start()
+    worker.run()
 
 
-def exit_when_stdin_closes() -> None:
+def check() -> None:
+    from django.conf import settings
+
+    pulse = settings.WORKER_PULSE
+    if not pulse.exists() or time.time() - pulse.stat().st_mtime > SECONDS_OF_SILENCE:
+        raise InputError(f"No worker has reached the database in the last {SECONDS_OF_SILENCE} seconds.")
+    print("ok")
+
+
+def when_stdin_closes(stop: Callable[[], None]) -> None:
     os.read(sys.stdin.fileno(), 1)
-    if hasattr(os, "killpg") and os.getpgrp() == os.getpid():
-        os.killpg(0, 9)  # with any tree program that a job has started
-    os._exit(0)
+    stop()

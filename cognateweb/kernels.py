@@ -1,0 +1,55 @@
+"""Getting the engine's kernels ready before anyone needs them. Numba compiles each once, and keeps it on disk."""
+
+import threading
+import time
+
+from numba.core import event
+
+from engine.wordlist import Concept, Form, Language, Wordlist
+
+
+class CompilerWatch(event.Listener):
+    """Tells whether numba is compiling. Loading a kernel from its cache does not count."""
+
+    def __init__(self) -> None:
+        self._depth = 0  # numba compiles on one thread at a time, and one kernel within another
+        self.began = threading.Event()
+        event.register("numba:compile", self)
+
+    @property
+    def busy(self) -> bool:
+        return self._depth > 0
+
+    def on_start(self, started: event.Event) -> None:
+        self._depth += 1
+        self.began.set()
+
+    def on_end(self, ended: event.Event) -> None:
+        self._depth -= 1
+
+
+def load_kernels(compiler: CompilerWatch) -> None:
+    """Run the default method on a few made-up words, and tell the terminal if that means compiling."""
+    from engine.cognates.detect import detect
+
+    def announce() -> None:
+        compiler.began.wait()
+        if not loaded.is_set():
+            print("Compiling for this computer in the background. The first proposals wait for that.", flush=True)
+
+    loaded, start = threading.Event(), time.monotonic()
+    threading.Thread(target=announce, daemon=True).start()
+    detect(_made_up_words())
+    loaded.set()
+    if compiler.began.is_set():
+        print(f"Compiled in {time.monotonic() - start:.0f} s. Later starts skip this.", flush=True)
+
+
+def _made_up_words() -> Wordlist:
+    languages, concepts = ["ptk", "bdg", "fsx", "mnŋ"], ["a", "e", "i", "o", "u"]
+    forms = [
+        Form(language + vowel, language, vowel, "", (language[place % 3], vowel, "r", "a"))
+        for language in languages
+        for place, vowel in enumerate(concepts)
+    ]
+    return Wordlist([Language(name, name) for name in languages], [Concept(name, name) for name in concepts], forms)
