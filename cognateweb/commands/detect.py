@@ -1,4 +1,5 @@
 import argparse
+import gc
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +22,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    # Nearly all that this command makes lives until it ends: looking for garbage would take a sixth of its time.
+    gc.disable()
+    try:
+        _detect_file(args)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _detect_file(args: argparse.Namespace) -> None:
     settings = resolve_names(Settings(args.method, args.partition, args.threshold, args.morphemes, seed=args.seed))
     format_of(args.target)
     _check_outputs(args.source, [args.target, *filter(None, [args.pairs])])

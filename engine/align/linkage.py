@@ -1,10 +1,10 @@
 """Average linkage (UPGMA) in quadratic time, by chains of nearest neighbours: guide trees and flat clusters."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from engine.align.pairwise import Floats
+from engine.kernels import kernel
 from engine.sounds.encoding import Indices
 
 
@@ -38,7 +38,7 @@ def flat_clusters(distances: Floats, size: int, threshold: float) -> Indices:
     return parents
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _link(
     distances: Floats,
     between: NDArray[np.float64],

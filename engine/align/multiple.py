@@ -7,11 +7,11 @@ which both match the same sound, the consistency step, and profiles are merged a
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
 from engine.align.linkage import average_linkage
 from engine.align.pairwise import Floats, Scoring, align_pairs, normalised_distances, score_pairs, self_scores
 from engine.align.scores import shipped_scores
+from engine.kernels import kernel_with
 from engine.sounds.encoding import Indices, Sequences, encode_words, offsets_of
 from engine.wordlist import GAP, Transcription
 
@@ -98,7 +98,7 @@ def _library(words: Sequences, scorings: Sequence[Scoring], own: Floats) -> Floa
     return library
 
 
-@njit(nogil=True, cache=True, fastmath=True)
+@kernel_with(fastmath=True)
 def _merge_profiles(offsets: Indices, merges: Indices, library: Floats, columns: Indices) -> None:
     """A column goes by one of its sounds, whose row of the library gathers those of the others."""
     total = len(columns)

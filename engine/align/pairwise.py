@@ -6,9 +6,9 @@ Each function runs on one thread and frees the GIL, so callers spread slices of 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from engine.kernels import kernel, kernel_with
 from engine.sounds.encoding import Indices, Sequences
 
 Floats = NDArray[np.float32]
@@ -124,7 +124,7 @@ def _run(
 _BEST, _LEFT_ALONE, _RIGHT_ALONE = 0, 1, 2
 
 
-@njit(nogil=True, cache=True, fastmath={"nnan", "ninf", "nsz"})
+@kernel_with(fastmath={"nnan", "ninf", "nsz"})
 def _align(
     symbols: Indices,
     offsets: Indices,
@@ -226,7 +226,7 @@ def _align(
             right_columns[early], right_columns[late] = right_columns[late], right_columns[early]
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _count(
     left: Indices, right: Indices, offsets: Indices, labels: Indices, weights: Floats, counts: Floats, tables: Indices
 ) -> None:

@@ -3,10 +3,10 @@
 from math import lgamma
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from engine.align.pairwise import Floats
+from engine.kernels import kernel
 from engine.sounds.encoding import Indices
 
 Doubles = NDArray[np.float64]
@@ -21,7 +21,7 @@ _SPLIT_MERGE_TRIES = 4
 _HOPELESS = -20.0
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def sweep(
     distances: Floats,
     pair_offsets: Indices,
@@ -72,7 +72,7 @@ def sweep(
         row[PAIRS], row[SUM], row[SQUARES], row[SETS], row[ARRANGEMENTS] = pairs, total, squares, sets, arrangements
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _move_items(gains: Floats, fixed: NDArray[np.bool_], log_alpha: float, labels: Indices, sizes: Indices) -> None:
     size = len(labels)
     odds = np.empty(size)
@@ -104,7 +104,7 @@ def _move_items(gains: Floats, fixed: NDArray[np.bool_], log_alpha: float, label
         sizes[chosen] += 1
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _split_or_merge(gains: Floats, fixed: NDArray[np.bool_], log_alpha: float, labels: Indices, sizes: Indices) -> None:
     """Dahl's (2003) sequential allocation: two random items seed a split of their set, or the merge of their two."""
     size = len(labels)
@@ -154,7 +154,7 @@ def _split_or_merge(gains: Floats, fixed: NDArray[np.bool_], log_alpha: float, l
             labels[members[place]] = target
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def count_together(draws: NDArray[np.int16], offsets: Indices, shares: Floats) -> None:
     """For each pair, the share of the draws ([item, draw]) that have the two in one set."""
     pair = 0

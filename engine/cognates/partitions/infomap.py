@@ -6,10 +6,10 @@ f(x) = x log x. Those are all whole numbers, so f is a table.
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from engine.align.pairwise import Floats
+from engine.kernels import kernel
 from engine.sounds.encoding import Indices
 
 TRIALS = 4
@@ -25,7 +25,7 @@ def infomap(distances: Floats, size: int, threshold: float, seed: int = 0) -> In
     return modules
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _search(is_edge: NDArray[np.bool_], f: NDArray[np.float64], seed: int, best: Indices) -> None:
     """Each trial moves nodes, then the modules found, and so on, and begins again from the nodes while that helps."""
     size = len(best)
@@ -66,7 +66,7 @@ def _search(is_edge: NDArray[np.bool_], f: NDArray[np.float64], seed: int, best:
                 best[node] = modules[node]
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _move_units(
     starts: Indices, neighbours: Indices, f: NDArray[np.float64], units: Indices, modules: Indices
 ) -> float:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
+from numpy.typing import NDArray
 
 from engine.align.pairwise import (
     Floats,
@@ -17,6 +17,7 @@ from engine.align.pairwise import (
 from engine.align.scores import SCA_EXTENSION, SCA_GAP, with_gaps
 from engine.cognates.items import Items
 from engine.cognates.scores.batches import LanguageBatch, Scorer, for_each_language
+from engine.kernels import kernel
 from engine.sounds.classes import SCA_CLASSES
 from engine.sounds.encoding import Indices, Sequences
 from engine.sounds.prosody import Context
@@ -26,8 +27,6 @@ UNATTESTED = -5.0
 LEAST_EXPECTED = 0.003
 CORRESPONDENCE_SHARE = 2 / 3  # the rest of a score is SCA's
 SHUFFLED_PAIRS = 20_000
-END_GAPS = 0.0
-GAP_LENGTH_POWER = -1.5
 
 # LexStat tells consonants in strong positions from those in weak ones, and no other contexts.
 _IS_WEAK = np.isin(np.arange(len(Context)), (Context.FALLING, Context.FINAL))
@@ -68,11 +67,14 @@ def lexstat_distances(items: Items, scorer: Scorer) -> Floats:
             weights = is_close * np.float32(1 / len(modes))
             count_columns(found, inventories.local.symbols, weights, tables, partners)
             included += np.bincount(partners, weights, minlength=len(tables))
+        # The attested pairs were picked for being alike, so they would beat as many random ones even by chance. Chance
+        # is given more pairs, the more so the fewer were picked: the geometric mean of the picked and of all.
+        pairs = np.sqrt(included * np.bincount(partners, minlength=len(tables)))
         later = slice(batch.language, None)
         members, sizes, rates = inventories.members[later], inventories.sizes[later], inventories.rates[later]
-        _score_counts(tables, included, members, sizes, rates, chance, surface)
+        _score_counts(tables, pairs, members, sizes, rates, chance, surface)
         own_tables[batch.language, : tables.shape[1]] = tables[0]
-        scoring = Scoring(tables, SCA_EXTENSION, END_GAPS)
+        scoring = Scoring(tables, SCA_EXTENSION, end_gaps=0)
         scores[batch.pairs] = score_pairs(inventories.local, batch.left, batch.right, scoring, partners)
 
     for_each_language(items, score_language, scorer, "Finding sound correspondences")
@@ -98,7 +100,7 @@ def take_inventories(items: Items) -> Inventories:
     word_counts = np.maximum(np.bincount(items.languages, minlength=count), 1)[:, np.newaxis]
     length = totals / word_counts * max(len(items), 1) / totals.sum()
     rates = counts / totals * totals.sum() / np.maximum(counts.sum(axis=0), 1) * np.sqrt(length)
-    rates[:, :1] = length**GAP_LENGTH_POWER
+    rates[:, :1] = 1 / length
     rates = np.take_along_axis(rates, members, axis=1).astype(np.float32)
     return Inventories(sounds, words._replace(symbols=numbers[languages, sounds]), members, sizes, rates)
 
@@ -122,10 +124,10 @@ def chance_matches(items: Items, inventories: Inventories, modes: tuple[Scoring,
     return ((seen + 1) / (weights.sum() + 1 / np.maximum(unaligned, 1e-12))).astype(np.float32)
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _score_counts(
     tables: Floats,
-    included: np.ndarray,
+    pairs: NDArray[np.float64],
     members: Indices,
     sizes: Indices,
     rates: Floats,
@@ -140,6 +142,6 @@ def _score_counts(
                 a, b, attested = members[0, x], members[other, y], tables[other, x, y]
                 score = UNATTESTED
                 if attested > least_attested:
-                    expected = included[other] * chance[a, b] * rates[0, x] * rates[other, y]
+                    expected = pairs[other] * chance[a, b] * rates[0, x] * rates[other, y]
                     score = 2 * np.log2(attested / max(expected, LEAST_EXPECTED))
                 tables[other, x, y] = CORRESPONDENCE_SHARE * score + (1 - CORRESPONDENCE_SHARE) * surface[a, b]

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from engine.align.pairwise import Floats, Scoring, score_pairs
 from engine.cognates.items import Items
 from engine.cognates.scores.batches import LanguageBatch, Scorer, for_each_language, map_pairs
+from engine.kernels import kernel
 from engine.sounds.encoding import Indices, Sequences
 
 Shorts = NDArray[np.int16]
@@ -132,7 +132,7 @@ def _buckets(items: Items, chosen: Indices, table: Shorts) -> list[_Bucket]:
     return buckets
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _count_scores(
     symbols: Indices,
     offsets: Indices,
@@ -151,30 +151,28 @@ def _count_scores(
 
     It is the global alignment of `engine.align.pairwise`, with the innermost loop over words so that it vectorises.
     """
-    width, never = profile.shape[1], np.int16(-10_000)
-    best = np.empty((2, width + 1, _LANES), dtype=np.int16)
-    left_alone = np.empty((width, _LANES), dtype=np.int16)
-    right_alone = np.empty(_LANES, dtype=np.int16)
+    width = profile.shape[1]
+    # Each has an array of its own: the compiler gives up on vectors where two might overlap.
+    best, down = np.empty((width, _LANES), dtype=np.int16), np.empty((width, _LANES), dtype=np.int16)
+    diagonal, across = np.empty(_LANES, dtype=np.int16), np.empty(_LANES, dtype=np.int16)
     for start in range(first, len(languages), _LANES):
         lanes = min(_LANES, len(languages) - start)
         for word in words:
-            for j in range(width + 1):
-                best[0, j].fill(opening + (j - 1) * extension if j else 0)
-            left_alone.fill(never)
-            height = offsets[word + 1] - offsets[word]
-            for i in range(height):
-                above, here = best[i % 2], best[(i + 1) % 2]
-                here[0].fill(opening + i * extension)
-                right_alone.fill(never)
+            for j in range(width):
+                best[j].fill(opening + j * extension)
+                down[j].fill(2 * opening + j * extension)
+            for i in range(offsets[word + 1] - offsets[word]):
+                symbol = np.uint64(symbols[offsets[word] + i])
+                diagonal.fill(opening + (i - 1) * extension if i else 0)
+                across.fill(2 * opening + i * extension)
                 for j in range(width):
-                    match = profile[symbols[offsets[word] + i], j, start:]
-                    diagonal, up, before, cell, gaps = above[j], above[j + 1], here[j], here[j + 1], left_alone[j]
                     for lane in range(lanes):
-                        down = max(np.int16(up[lane] + opening), np.int16(gaps[lane] + extension))
-                        across = max(np.int16(before[lane] + opening), np.int16(right_alone[lane] + extension))
-                        gaps[lane], right_alone[lane] = down, across
-                        cell[lane] = max(np.int16(diagonal[lane] + match[lane]), max(down, across))
-            scores, concept = best[height % 2, width], word_concepts[word]
+                        match = np.int16(diagonal[lane] + profile[symbol, j, np.uint64(start + lane)])
+                        cell = max(match, max(down[j, lane], across[lane]))
+                        diagonal[lane], best[j, lane] = best[j, lane], cell
+                        down[j, lane] = max(np.int16(cell + opening), np.int16(down[j, lane] + extension))
+                        across[lane] = max(np.int16(cell + opening), np.int16(across[lane] + extension))
+            scores, concept = best[width - 1], word_concepts[word]
             partners, meanings = languages[start:], concepts[start:]
             for lane in range(lanes):
                 place = np.uint64(min(max(scores[lane], -_RANGE), _RANGE) + _RANGE)

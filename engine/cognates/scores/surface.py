@@ -1,12 +1,12 @@
 """Distances that look at two words alone: consonant classes, edit distance and sound-class alignment."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from engine.align.pairwise import Floats, Scoring, normalised_distances, score_pairs, self_scores
 from engine.cognates.items import Items
 from engine.cognates.scores.batches import Scorer, map_pairs
+from engine.kernels import kernel
 from engine.sounds.classes import DOLGOPOLSKY_CLASSES
 from engine.sounds.encoding import Indices, Sequences
 
@@ -52,7 +52,7 @@ def edit_distance_of_pairs(words: Sequences, left: Indices, right: Indices) -> F
     return distances
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _edit(
     symbols: Indices, offsets: Indices, left: Indices, right: Indices, places: NDArray[np.uint64], distances: Floats
 ) -> None:
