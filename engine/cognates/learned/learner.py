@@ -107,7 +107,7 @@ def _complete(settings: Settings) -> Settings:
 
 
 def _labels_and_trust(items: Items, wordlist: Wordlist, judged: Judged) -> tuple[Indices, Floats]:
-    """Loans teach nothing about descent. A partly judged concept counts for less: its judged words may be the easy ones."""
+    """Loans teach nothing of descent. A partly judged concept counts less: its judged words may be the easy ones."""
     numbers: dict[str | None, int] = {None: -1}
     names = map(judged.get, zip(items.forms, items.spans, strict=True))
     labels = np.array([numbers.setdefault(name, len(numbers)) for name in names], dtype=np.int32)

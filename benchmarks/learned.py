@@ -1,0 +1,182 @@
+"""How good the default detector is: `python -m benchmarks.learned [LIST ...]`.
+
+Each list is scored by weights that never saw its family. The first run trains those, which takes a few minutes.
+"""
+
+import sys
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.cognates.detect import detect
+from engine.cognates.evaluation import PartitionScores, calibration_error, score_partition
+from engine.cognates.judged import judged_sets
+from engine.cognates.learned.learner import Learner
+from engine.cognates.learned.network import Weights
+from engine.cognates.pairs import same_label
+from engine.cognates.result import ConceptProposal
+from engine.cognates.second_opinion import second_opinion
+from engine.cognates.settings import Settings
+from engine.wordlist import Wordlist
+from training.corpus import Entry, entries, entry
+from training.learned.examples import cut, judged_only
+from training.learned.folds import held_out_weights
+
+Proposals = dict[str, ConceptProposal]
+Figures = dict[str, float]
+
+SPLITS = 4
+CUTS = 3
+MOVED_SHARE, TOP_SHARE = 0.02, 0.05
+
+
+class Trial:
+    def __init__(self, wordlist: Wordlist, weights: Weights) -> None:
+        self.wordlist, self.weights = wordlist, weights
+        self.learner = Learner(wordlist, weights=weights)
+        self.concepts = self.learner.items.concept_ids
+        self.sets = wordlist.word_sets()
+
+    def propose(self, reviewed: Collection[str], wanted: Collection[str]) -> Proposals:
+        return self.learner.propose(judged_only(self.wordlist, set(reviewed)), wanted).concepts
+
+    def gold(self, proposal: ConceptProposal) -> np.ndarray:
+        return np.unique([self.sets[form][0] for form in proposal.forms], return_inverse=True)[1]
+
+    def score(self, proposals: Proposals) -> PartitionScores:
+        gold = [(name, self.sets[form][0]) for name, one in proposals.items() for form in one.forms]
+        return score_partition(
+            gold, [(name, group) for name, one in proposals.items() for group in one.groups.tolist()]
+        )
+
+    def calibration(self, proposals: Proposals) -> float:
+        cognate = np.concatenate([same_label(self.gold(one)) for one in proposals.values()])
+        return calibration_error(cognate, np.concatenate([one.probabilities for one in proposals.values()]))
+
+    def misplaced_among_least_certain(self, proposals: Proposals) -> float:
+        wrong = np.concatenate([misplaced(self.gold(one), one.groups) for one in proposals.values()])
+        order = np.argsort(np.concatenate([one.certainty for one in proposals.values()]), kind="stable")
+        return float(wrong[order[: len(order) // 5]].sum() / max(wrong.sum(), 1))
+
+
+def misplaced(gold: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """The words that must change sets, once proposed and expert sets are matched one to one, largest overlap first."""
+    overlaps = np.zeros((groups.max() + 1, gold.max() + 1), dtype=int)
+    np.add.at(overlaps, (groups, gold), 1)
+    matches = np.full(len(overlaps), -1)
+    while overlaps.any():
+        group, expert_set = np.unravel_index(overlaps.argmax(), overlaps.shape)
+        matches[group] = expert_set
+        overlaps[group] = overlaps[:, expert_set] = 0
+    return matches[groups] != gold
+
+
+def unreviewed(trial: Trial) -> Figures:
+    proposals = trial.propose((), trial.concepts)
+    scores = trial.score(proposals)
+    return {
+        "F": scores.f,
+        "corrections": scores.corrections,
+        "least certain": trial.misplaced_among_least_certain(proposals),
+    }
+
+
+def partly_reviewed(trial: Trial) -> Figures:
+    """Concepts are reviewed from one random half, and the other half is scored. Each half takes both parts in turn."""
+    rows = []
+    for split in range(SPLITS):
+        order = np.random.default_rng(split // 2).permutation(trial.concepts).tolist()[:: -1 if split % 2 else 1]
+        half = len(order) // 2
+        few, many = (trial.propose(order[:count], order[half:]) for count in (round(len(order) / 8), half))
+        rows.append(
+            {
+                "F, 12.5%": trial.score(few).f,
+                "F, 50%": trial.score(many).f,
+                "calibration, 12.5%": trial.calibration(few),
+                "least certain, 12.5%": trial.misplaced_among_least_certain(few),
+            }
+        )
+    return means(rows)
+
+
+def whole_review(trial: Trial) -> Figures:
+    """The concept with the most expected corrections is next. To save time, proposals are made anew after each of the
+    first concepts and then whenever the reviewed ones have grown by a fifth; the site does so after every one."""
+    corrected: Proposals = {}
+    while open_concepts := [name for name in trial.concepts if name not in corrected]:
+        proposals = trial.propose(corrected, open_concepts)
+        queue = sorted(open_concepts, key=lambda name: -proposals[name].expected_corrections)
+        corrected |= {name: proposals[name] for name in queue[: 1 + len(corrected) // 5]}
+    expected = 100 * sum(one.expected_corrections for one in corrected.values()) / len(trial.wordlist.forms)
+    return {"corrections, whole review": trial.score(corrected).corrections, "expected": expected}
+
+
+def planted_slips(trial: Trial) -> Figures:
+    """Some words are moved to another set of their concept. How many does the second opinion rank at its top?"""
+    random = np.random.default_rng(0)
+    wordlist = trial.wordlist
+    choices = {
+        name: sorted({trial.sets[form.id][0] for form in forms}) for name, forms in wordlist.forms_by_concept().items()
+    }
+    movable = [form for form in wordlist.forms if len(choices[form.concept]) > 1]
+    moved = {}
+    for number in random.permutation(len(movable))[: round(MOVED_SHARE * len(wordlist.forms))]:
+        form = movable[number]
+        moved[form.id] = str(random.choice([name for name in choices[form.concept] if name != trial.sets[form.id][0]]))
+    judgments = [replace(one, cognate_set=moved.get(one.form, one.cognate_set)) for one in wordlist.judgments]
+    spoilt = replace(wordlist, judgments=judgments)
+    top = second_opinion(
+        trial.learner.propose(spoilt).concepts, judged_sets(spoilt), round(TOP_SHARE * len(wordlist.forms))
+    )
+    return {"slips found": sum(doubt.form in moved for doubt in top) / len(moved)}
+
+
+def small_lists(trial: Trial) -> Figures:
+    """Random cuts with nothing reviewed. LexStat-Infomap is ours, with the shipped scores and threshold."""
+    wordlist, rows = trial.wordlist, []
+    sizes = {"40 concepts": (len(wordlist.languages), 40), "4 languages": (4, len(wordlist.concepts))}
+    for seed in range(CUTS):
+        row = {}
+        for name, size in sizes.items():
+            part = Trial(cut(wordlist, *size, np.random.default_rng(seed)), trial.weights)
+            lexstat = detect(part.wordlist, Settings("lexstat", "infomap", use_judgments=False))
+            row[f"F, {name}"] = part.score(part.propose((), part.concepts)).f
+            row[f"LexStat, {name}"] = part.score(lexstat.concepts).f
+        rows.append(row)
+    return means(rows)
+
+
+def means(rows: Sequence[Figures]) -> Figures:
+    return {name: float(np.mean([row[name] for row in rows])) for name in rows[0]}
+
+
+def print_table(rows: dict[str, Figures], columns: Sequence[str]) -> None:
+    print("| list |", " | ".join(columns), "|")
+    print("|---" * (len(columns) + 1) + "|")
+    for name, row in rows.items():
+        digits = (1 if column.startswith(("corrections", "expected")) else 3 for column in columns)
+        print(
+            f"| {name} |", " | ".join(f"{row[one]:.{count}f}" for one, count in zip(columns, digits, strict=True)), "|"
+        )
+    print()
+
+
+def measure(source: Entry) -> Figures:
+    trial = Trial(source.read(), held_out_weights(source.families))
+    return unreviewed(trial) | partly_reviewed(trial) | whole_review(trial) | planted_slips(trial) | small_lists(trial)
+
+
+def main(names: Sequence[str]) -> None:
+    sources = [entry(name) for name in names] or [
+        one for one in entries("test") if one.name.startswith(("list2017", "rama2018"))
+    ]
+    rows = {f"`{source.name}`": measure(source) for source in sources}
+    rows["mean"] = means(list(rows.values()))
+    print_table(rows, ["F", "F, 12.5%", "F, 50%", "corrections", "corrections, whole review", "expected"])
+    print_table(rows, ["calibration, 12.5%", "least certain", "least certain, 12.5%", "slips found"])
+    print_table(rows, ["F, 40 concepts", "LexStat, 40 concepts", "F, 4 languages", "LexStat, 4 languages"])
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
