@@ -1,6 +1,7 @@
 """Between the database and the engine's `Wordlist`."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from django.db import transaction
 
@@ -9,6 +10,7 @@ from annotation.access.scope import Scope
 from annotation.accounts.models import User
 from annotation.history.draft import first_free_number
 from annotation.review.models import CognateSet, Judgment, Loan, Sheet, Status, read_span, write_span
+from annotation.wordlists.bulk import as_json, insert_rows
 from annotation.wordlists.models import Concept, Dataset, Form, Language, Layer, Origin
 from annotation.wordlists.steady import steady_reading
 from engine import wordlist as plain
@@ -31,11 +33,18 @@ def store_wordlist(scope: Scope, wordlist: plain.Wordlist, warnings: Sequence[st
     Origin.objects.create(
         dataset=dataset, bibliography=wordlist.bibliography, carried=wordlist.origin, warnings=list(warnings)
     )
-    tables = (wordlist.languages, wordlist.concepts, wordlist.forms, wordlist.sets)
-    dataset.next_identifier = first_free_number(row.id for table in tables for row in table)
     dataset.transcription = wordlist.transcription
     dataset.ready = True
-    dataset.save()
+    dataset.save(update_fields=["transcription", "ready"])
+    reserve_identifiers(dataset, wordlist)
+
+
+def reserve_identifiers(dataset: Dataset, wordlist: plain.Wordlist) -> None:
+    """New rows must not take the ID of one of the file's, even of one that is only carried along."""
+    tables = (wordlist.languages, wordlist.concepts, wordlist.forms, wordlist.sets)
+    identifiers = chain((row.id for table in tables for row in table), [wordlist.origin.get("highest_id", "")])
+    dataset.next_identifier = max(dataset.next_identifier, first_free_number(identifiers))
+    dataset.save(update_fields=["next_identifier"])
 
 
 def _store_words(dataset: Dataset, wordlist: plain.Wordlist) -> dict[str, int]:
@@ -64,52 +73,73 @@ def _store_words(dataset: Dataset, wordlist: plain.Wordlist) -> dict[str, int]:
     )
     languages = dict(dataset.languages.values_list("identifier", "pk"))
     concepts = dict(dataset.concepts.values_list("identifier", "pk"))
-    Form.objects.bulk_create(
-        Form(
-            dataset_id=dataset.pk,
-            identifier=form.id,
-            language_id=languages[form.language],
-            concept_id=concepts[form.concept],
-            text=form.text,
-            segments=" ".join(form.segments),
-            note=form.note,
-            sources=form.sources,
-            extra=form.extra,
-        )
-        for form in wordlist.forms
+    insert_rows(
+        Form,
+        ["dataset_id", "identifier", "language_id", "concept_id", "text", "segments", "note", "sources", "extra"],
+        (
+            (
+                dataset.pk,
+                form.id,
+                languages[form.language],
+                concepts[form.concept],
+                form.text,
+                " ".join(form.segments),
+                form.note,
+                as_json(form.sources),
+                as_json(form.extra),
+            )
+            for form in wordlist.forms
+        ),
     )
     return dict(dataset.forms.values_list("identifier", "pk"))
 
 
 def store_judgments(layer: Layer, wordlist: plain.Wordlist, forms: dict[str, int]) -> None:
     """Fill an empty layer. A concept whose words are all judged counts as reviewed."""
-    CognateSet.objects.bulk_create(
-        CognateSet(
-            layer_id=layer.pk,
-            identifier=cognate_set.id,
-            proto_form=cognate_set.proto_form,
-            note=cognate_set.note,
-            sources=cognate_set.sources,
-            ignored_columns=cognate_set.ignored_columns,
-            extra=cognate_set.extra,
-        )
-        for cognate_set in wordlist.sets
+    insert_rows(
+        CognateSet,
+        ["layer_id", "identifier", "proto_form", "note", "sources", "ignored_columns", "extra"],
+        (
+            (
+                layer.pk,
+                each.id,
+                each.proto_form,
+                each.note,
+                *map(as_json, (each.sources, each.ignored_columns, each.extra)),
+            )
+            for each in wordlist.sets
+        ),
     )
     sets = dict(layer.sets.values_list("identifier", "pk"))
-    Judgment.objects.bulk_create(
-        Judgment(
-            layer_id=layer.pk,
-            identifier=judgment.id,
-            form_id=forms[judgment.form],
-            cognate_set_id=sets[judgment.cognate_set],
-            span=write_span(judgment.span),
-            alignment=" ".join(judgment.alignment),
-            doubt=judgment.doubt,
-            note=judgment.note,
-            sources=judgment.sources,
-            extra=judgment.extra,
-        )
-        for judgment in wordlist.judgments
+    insert_rows(
+        Judgment,
+        [
+            "layer_id",
+            "identifier",
+            "form_id",
+            "cognate_set_id",
+            "span",
+            "alignment",
+            "doubt",
+            "note",
+            "sources",
+            "extra",
+        ],
+        (
+            (
+                layer.pk,
+                judgment.id,
+                forms[judgment.form],
+                sets[judgment.cognate_set],
+                write_span(judgment.span),
+                " ".join(judgment.alignment),
+                judgment.doubt,
+                judgment.note,
+                as_json(judgment.sources),
+                as_json(judgment.extra),
+            )
+            for judgment in wordlist.judgments
+        ),
     )
     Loan.objects.bulk_create(
         Loan(layer_id=layer.pk, form_id=forms[form.id], source=form.loan_source) for form in wordlist.forms if form.loan

@@ -5,7 +5,6 @@ from pathlib import Path
 from cognateweb.commands.reading import add_reading_options, reading_options
 from engine.errors import InputError
 from engine.formats import FORMATS, format_of, read, to_bytes
-from engine.wordlist import Wordlist
 
 # The matrices of cognate sets for tree programs, by the end of a file's name.
 MATRICES = {".mrbayes.nex": "mrbayes", ".beast.nex": "beast", ".nex": "splitstree", ".phy": "phylip"}
@@ -25,15 +24,7 @@ def run(args: argparse.Namespace) -> None:
     if args.target.exists() and args.target.samefile(args.source):
         raise InputError(f"{args.target} is the input itself. Choose another name, so that nothing is lost.")
     reading = read(args.source, reading_options(args))
-    args.target.write_bytes(_content(reading.wordlist, format_name))
+    args.target.write_bytes(to_bytes(reading.wordlist, format_name))
     for warning in reading.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     print(f"Wrote {args.target}, from {len(reading.wordlist.forms):,} words.")
-
-
-def _content(wordlist: Wordlist, format_name: str) -> bytes:
-    if format_name in FORMATS:
-        return to_bytes(wordlist, format_name)
-    from engine.formats.matrices import judged_matrix, matrix_text  # slow to import
-
-    return matrix_text(judged_matrix(wordlist), format_name).encode()

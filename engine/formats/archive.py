@@ -81,7 +81,7 @@ class Folder:
             if not file.is_relative_to(self._root):
                 raise InputError(f"{path} is a link that leads outside the dataset's folder.")
             if file.is_file():
-                limits.check_size(file.stat().st_size, what=path)
+                limits.check_size(file.stat().st_size, limits.FILE_BYTES, path)
                 if not suffix:
                     return file.read_bytes()
                 archive = Archive(file.read_bytes())

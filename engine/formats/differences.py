@@ -16,6 +16,7 @@ from engine.wordlist import CognateSet, Concept, Form, Judgment, Language, Wordl
 
 # How alike two spellings must be for one to count as a correction of the other, in a file without IDs.
 CORRECTION_SIMILARITY = 0.6
+Former = Mapping[tuple[str, str, str], str]  # the ID of the form that a language, concept and text once were
 Named = TypeVar("Named", Language, Concept)
 
 
@@ -28,43 +29,59 @@ class Differences:
     forms: list[Form] = field(default_factory=list)
     corrections: list[tuple[Form, Form]] = field(default_factory=list)  # before and after
     unchanged: int = 0
+    unnumbered: set[str] = field(default_factory=set)  # the new forms whose IDs were made up here
+    outdated: int = 0  # words that were corrected or removed after the file was made
     absent: int = 0  # present words that the file lacks
     sets: list[CognateSet] = field(default_factory=list)  # the file's, under its own IDs
     judgments: list[Judgment] = field(default_factory=list)  # the file's
+    loans: dict[str, str] = field(default_factory=dict)  # the file's, with their donors
 
 
-def compare(present: Wordlist, reading: Reading, profiles: Mapping[str, Profile] | None = None) -> Differences:
+def compare(
+    present: Wordlist,
+    reading: Reading,
+    profiles: Mapping[str, Profile] | None = None,
+    former: Former | None = None,
+    *,
+    corrections: bool = True,
+) -> Differences:
     """`profiles`, by language ID, segment those words for which the file gives no segments of its own."""
     incoming = reading.wordlist
     language_ids, languages = _match_names(present.languages, incoming.languages)
     concept_ids, concepts = _match_names(present.concepts, incoming.concepts)
+    found = Differences(languages, concepts, sets=incoming.sets)
     forms = [replace(f, language=language_ids[f.language], concept=concept_ids[f.concept]) for f in incoming.forms]
+    given_segments = {form.id: form.segments for form in forms}
+    forms, found.outdated = _brought_up_to_date(forms, present.forms, former or {})
     has_ids = reading.table is None or "id" in reading.table.roles
     matches = _match_forms(present.forms, forms, has_ids)
-    found = Differences(languages, concepts, absent=len(present.forms) - len(matches), sets=incoming.sets)
+    found.absent = len(present.forms) - len(matches)
     taken = {form.id for form in present.forms}
     free = count(max((int(form.id) for form in present.forms + forms if is_number(form.id)), default=0) + 1)
     results: dict[str, Form] = {}
     for form in forms:
         before = matches.get(form.id)
-        segments = form.segments
-        if segments == segment(form.text, incoming.transcription):
+        if form.segments == segment(form.text, incoming.transcription):
             if before and before.text == form.text:
-                segments = before.segments or segments
+                form.segments = before.segments or form.segments
             elif profiles and form.language in profiles:
-                segments = profiles[form.language].segment(form.text)
+                form.segments = profiles[form.language].segment(form.text)
         if before is None:
-            key = form.id if has_ids and form.id not in taken else str(next(free))
-            results[form.id] = replace(form, id=key, segments=segments)
-            found.forms.append(results[form.id])
-            continue
-        results[form.id] = after = _corrected(before, replace(form, segments=segments))
-        if after == before:
-            found.unchanged += 1
-        else:
+            after = form
+            if not has_ids or form.id in taken:
+                after = replace(form, id=str(next(free)))
+                found.unnumbered.add(after.id)
+            found.forms.append(after)
+        elif corrections and (after := _corrected(before, form)) != before:
             found.corrections.append((before, after))
-    given = {form.id: form.segments for form in forms}
-    found.judgments = [_carried_over(each, results[each.form], given[each.form]) for each in incoming.judgments]
+        else:
+            after = before
+            found.unchanged += 1
+        results[form.id] = after
+        if form.loan:
+            found.loans[after.id] = form.loan_source
+    kept = [judgment for judgment in incoming.judgments if judgment.form in results]
+    found.judgments = [_carried_over(each, results[each.form], given_segments[each.form]) for each in kept]
     return found
 
 
@@ -99,6 +116,24 @@ def continue_judgments(present: Wordlist, found: Differences) -> tuple[list[Cogn
             taken.add(sets[-1].id)
             judgments += [replace(each, cognate_set=sets[-1].id, id="") for each in waiting]
     return sets, judgments
+
+
+def _brought_up_to_date(incoming: list[Form], present: list[Form], former: Former) -> tuple[list[Form], int]:
+    """With the corrections and removals that were made since the file was, and the number of words that they touch."""
+    spelled = {(form.language, form.concept, form.text) for form in present}
+    by_id = {form.id: form for form in present}
+    forms, outdated = [], 0
+    for form in incoming:
+        word = (form.language, form.concept, form.text)
+        now = by_id.get(former.get(word, ""))
+        if word not in former or (now is None and word in spelled):
+            forms.append(form)
+        elif now is None:
+            outdated += 1
+        else:
+            forms.append(replace(form, text=now.text, segments=now.segments, note=now.note or form.note))
+            outdated += forms[-1] != form
+    return forms, outdated
 
 
 def _match_names(present: list[Named], incoming: list[Named]) -> tuple[dict[str, str], list[Named]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
@@ -57,7 +57,7 @@ def read(path: str | Path, options: Options | None = None) -> Reading:
             from engine.formats.packed import read_folder
 
             return _named(read_folder(path, options, report), path.resolve().parent.name if path.suffix else path.name)
-        limits.check_size(path.stat().st_size)
+        limits.check_size(path.stat().st_size, limits.FILE_BYTES)
     return read_bytes(path.read_bytes(), path.name, options)
 
 
@@ -76,6 +76,12 @@ def survey(data: bytes, name: str, options: Options) -> Table | None:
 
 
 def to_bytes(wordlist: Wordlist, format_name: str) -> bytes:
+    """In one of `FORMATS`, or of the matrices for tree programs, which count proposals as judgments."""
+    if format_name not in FORMATS:
+        from engine.formats.matrices import judged_matrix, matrix_text
+
+        judged = replace(wordlist, judgments=wordlist.judgments + wordlist.proposals, proposals=[])
+        return matrix_text(judged_matrix(judged), format_name).encode()
     module, function = FORMATS[format_name].writer.split(":")
     content: bytes = getattr(import_module(f"engine.formats.{module}"), function)(wordlist)
     return content
@@ -109,7 +115,7 @@ def write_csv(wordlist: Wordlist) -> bytes:
 
 
 def _open(data: bytes, options: Options, report: Report) -> Sheet | Reading:
-    limits.check_size(len(data))
+    limits.check_size(len(data), limits.FILE_BYTES)
     for start, message in NOT_WORDLISTS.items():
         if data.startswith(start):
             raise InputError(message)

@@ -17,7 +17,7 @@ WORD_SEGMENTS = 200
 NAME_CHARACTERS = 250
 WORDS_IN_CONCEPT = 10_000
 PROFILE_BYTES = 5 * MEGABYTE
-PROFILE_RULES = 20_000
+PROFILE_RULES = 5_000
 
 
 def check(amount: int, limit: int, what: str, where: str = "") -> None:
@@ -26,7 +26,7 @@ def check(amount: int, limit: int, what: str, where: str = "") -> None:
         raise InputError(f"{place} many {what} ({amount:,}). The limit is {limit:,}.")
 
 
-def check_size(size: int, limit: int = FILE_BYTES, what: str = "The file") -> None:
+def check_size(size: int, limit: int, what: str = "The file") -> None:
     if size > limit:
         raise InputError(f"{what} is too large ({size / MEGABYTE:,.0f} MB). The limit is {limit // MEGABYTE} MB.")
 

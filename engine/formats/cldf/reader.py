@@ -29,7 +29,7 @@ from engine.formats.cldf.schema import (
     Json,
     component_of,
 )
-from engine.formats.labels import guess_scope, name_sets
+from engine.formats.labels import guess_scope, is_number, name_sets
 from engine.formats.reading import Options, Reading, Report
 from engine.sounds.segmentation import segment
 from engine.wordlist import GAP, CognateSet, Concept, Form, Language, Wordlist
@@ -76,6 +76,8 @@ def read_cldf(package: Package, options: Options, report: Report) -> Reading:
             for name, table in tables.items()
         },
     }
+    mentioned = texts(tables[FORMS], "id") + texts(tables[COGNATES], "cognate_set")
+    wordlist.origin["highest_id"] = max(filter(is_number, mentioned), key=int, default="")  # of carried rows too
     return finish(reading, report)
 
 

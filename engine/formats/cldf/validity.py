@@ -2,13 +2,13 @@
 
 import re
 
+from engine.formats.bibliography import entry_keys
 from engine.formats.cldf.references import references
 from engine.formats.cldf.schema import FIELDS, CldfTable, Json, base_type, term_of
 
 GLOTTOCODE = r"[a-z0-9]{4}[0-9]{4}"
 # Only patterns that we know are run: a dataset's own could take for ever.
 KNOWN_FORMATS = frozenset({r"[a-zA-Z0-9_\-]+", r"\d+(:\d+)?", r"[a-z0-9]{4}[1-9][0-9]{3}", GLOTTOCODE})
-_BIBTEX_KEY = re.compile(r"^[ \t]*@\w+\s*[{(]\s*([^,\s]+)\s*,", re.MULTILINE)
 _CITATION = re.compile(r"\s*([^\[\]]*?)\s*(?:\[.*\])?\s*", re.DOTALL)
 
 
@@ -34,7 +34,7 @@ def loosen_constraints(tables: list[CldfTable], copies: dict[str, list[str]]) ->
 
 def complete_bibliography(bibliography: str, tables: list[CldfTable]) -> str:
     """With a bare entry for each key that is cited and not listed. A column of free text stops being citations."""
-    listed = set(_BIBTEX_KEY.findall(bibliography))
+    listed = set(entry_keys(bibliography))
     folded = {key.lower() for key in listed}
     for table in tables:
         for position, column in enumerate(table.columns):

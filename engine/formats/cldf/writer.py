@@ -34,6 +34,7 @@ from engine.formats.text import format_csv
 from engine.wordlist import CognateSet, Wordlist
 
 NEW_METADATA = {"@context": "http://www.w3.org/ns/csvw", "dc:conformsTo": TERMS + "Wordlist", "tables": []}
+PROPOSED = "proposed-"
 REQUIRED = ("id", "language", "concept", "text", "form", "cognate_set")
 
 
@@ -95,9 +96,17 @@ def _with_plain_ids(wordlist: Wordlist) -> Wordlist:
 
 
 def _with_proposed_sets(wordlist: Wordlist) -> Wordlist:
-    listed = {cognate_set.id for cognate_set in wordlist.sets}
-    used = dict.fromkeys(judgment.cognate_set for judgment in items_of(wordlist, COGNATES))
-    return replace(wordlist, sets=wordlist.sets + [CognateSet(key) for key in used if key not in listed])
+    """A set that is merely proposed says so in its ID, which no carried row can then take for its own set."""
+    judged = {judgment.cognate_set for judgment in wordlist.judgments}
+    proposed = dict.fromkeys(each.cognate_set for each in wordlist.proposals if each.cognate_set not in judged)
+    sets = [cognate_set for cognate_set in wordlist.sets if cognate_set.id not in proposed]
+    taken = {cognate_set.id for cognate_set in sets}
+    ids = {}
+    for key in proposed:
+        ids[key] = unused(PROPOSED + key.removeprefix(PROPOSED), taken)
+        taken.add(ids[key])
+    proposals = [replace(each, cognate_set=ids.get(each.cognate_set, each.cognate_set)) for each in wordlist.proposals]
+    return replace(wordlist, sets=sets + [CognateSet(key) for key in ids.values()], proposals=proposals)
 
 
 def _is_needed(table: CldfTable, wordlist: Wordlist, origin: Json) -> bool:
