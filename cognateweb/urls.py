@@ -10,6 +10,8 @@ urlpatterns = [
     path("", include("annotation.accounts.urls")),
     path("", include("annotation.wordlists.urls")),
     path("", include("annotation.jobs.urls")),
+    path("", include("annotation.archive.urls")),
     path("", include("annotation.review.urls")),
     path("", include("annotation.detection.urls")),
+    path("", include("annotation.exchange.urls")),
 ]

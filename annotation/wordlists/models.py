@@ -5,6 +5,8 @@ from django.urls import reverse
 
 from annotation.accounts.models import User
 from annotation.wordlists.tracked import Tracked
+from engine.sounds.profiles import Profile, Rule
+from engine.sounds.segmentation import segment
 from engine.wordlist import Transcription
 
 
@@ -61,11 +63,19 @@ class Language(Tracked):
     group = models.TextField(blank=True)
     position = models.IntegerField(default=0)  # in the source, and so in exports
     rank = models.IntegerField(null=True)  # on pages, where a person has ordered the languages
+    profile = models.JSONField(default=list)  # pairs of a grapheme and its sounds, which are parted by spaces
     extra = models.JSONField(default=dict)
 
     class Meta:
         ordering = ["position", "id"]
         constraints = [models.UniqueConstraint(fields=["dataset", "identifier"], name="language_identifier")]
+
+    @property
+    def orthography(self) -> Profile:
+        return Profile(Rule(grapheme, tuple(sounds.split())) for grapheme, sounds in self.profile)
+
+    def segment(self, text: str) -> tuple[str, ...]:
+        return self.orthography.segment(text) if self.profile else segment(text, self.dataset.alphabet)
 
 
 class Concept(Tracked):
