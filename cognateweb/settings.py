@@ -186,7 +186,9 @@ EMAIL_USE_SSL = smtp.scheme == "smtps"
 EMAIL_USE_TLS = bool(EMAIL_HOST_USER) and not EMAIL_USE_SSL  # a password never travels in the clear
 EMAIL_PORT = smtp.port or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = os.environ.get("COGNATEWEB_MAIL_FROM") or f"cognateweb@{urlsplit(SITE_URL).hostname or 'localhost'}"
+DEFAULT_FROM_EMAIL = (
+    os.environ.get("COGNATEWEB_MAIL_FROM") or f"cognateweb@{urlsplit(SITE_URL).hostname or 'localhost'}"
+)
 
 USE_I18N = False
 TIME_ZONE = "UTC"

@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any, cast
 
 from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 
 from annotation.access.models import Role
@@ -15,6 +16,7 @@ View = Callable[..., HttpResponseBase]
 
 PUBLIC = "public"
 SIGNED_IN = "signed in"
+ADMIN = "admin"
 
 
 def _ruled(view: View, rule: str | Role) -> View:
@@ -34,6 +36,18 @@ def signed_in(view: View) -> View:
         return view(request, cast(User, request.user), **arguments)
 
     return _ruled(with_user, SIGNED_IN)
+
+
+def site_admin(view: View) -> View:
+    """The view is called as for `signed_in`."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, user: User, **arguments: Any) -> HttpResponseBase:
+        if not user.is_superuser:
+            raise PermissionDenied("Only an admin of this site manages accounts.")
+        return view(request, user, **arguments)
+
+    return _ruled(signed_in(checked), ADMIN)
 
 
 def member(role: Role = Role.VIEWER) -> Callable[[View], View]:

@@ -5,6 +5,8 @@ from django.db import models
 class User(AbstractUser):
     """`is_superuser` marks an admin, who manages accounts but sees no one else's datasets."""
 
+    reset_mailed = models.DateTimeField(null=True, blank=True)
+
 
 class Token(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")

@@ -1,18 +1,28 @@
 import hashlib
 import secrets
+from datetime import timedelta
 
+from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
+from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.http import urlsafe_base64_encode
 
 from annotation.accounts.models import Token, User
 from engine.errors import InputError
+
+RESET_MAIL_INTERVAL = timedelta(minutes=5)
 
 
 def add_user(name: str, password: str | None, *, admin: bool = False) -> User:
     user = User(username=name, is_superuser=admin)
     user.set_password(password)
+    if User.objects.filter(username__iexact=name).exists():
+        raise InputError(f"There is already an account named {name}.")
     try:
         user.full_clean()
         if password is not None:
@@ -39,6 +49,24 @@ def first_account_key() -> str | None:
 def first_account_path() -> str | None:
     key = first_account_key()
     return key and reverse("first-account", args=[key])
+
+
+def full_link(request: HttpRequest, path: str) -> str:
+    """An address to hand to someone else."""
+    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+
+
+def reset_path(user: User) -> str:
+    """Of a link that sets a new password. It is spent by that, by a login, or after PASSWORD_RESET_TIMEOUT."""
+    user_id = urlsafe_base64_encode(str(user.pk).encode())
+    return reverse("password-new", args=[user_id, default_token_generator.make_token(user)])
+
+
+def may_mail_reset(user_id: int) -> bool:
+    """True at most once in a while, so that nobody can flood someone's mailbox."""
+    now = timezone.now()
+    rested = User.objects.filter(pk=user_id).exclude(reset_mailed__gt=now - RESET_MAIL_INTERVAL)
+    return bool(rested.update(reset_mailed=now))
 
 
 def token_digest(key: str) -> str:

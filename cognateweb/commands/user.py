@@ -13,18 +13,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add.add_argument("--admin", action="store_true", help="may manage accounts")
     token = actions.add_parser("token", help="print a new API token")
     token.add_argument("--read-only", action="store_true")
-    for action in (add, token):
+    reset = actions.add_parser("reset", help="print a link that sets a new password")
+    for action in (add, token, reset):
         action.add_argument("name", metavar="NAME")
         add_data_option(action)
 
 
 def run(args: argparse.Namespace) -> None:
     open_site(args)
+    from django.conf import settings
+
     from annotation.accounts import services
 
     if args.action == "add":
         services.add_user(args.name, None if args.no_password else ask_password(), admin=args.admin)
         print(f"Added {args.name}.")
+    elif args.action == "reset":
+        print((settings.SITE_URL or "http://127.0.0.1:8000") + services.reset_path(services.user_named(args.name)))
     else:
         user = services.user_named(args.name)
         print(services.create_token(user, "command line", read_only=args.read_only))

@@ -1,0 +1,73 @@
+"""The ways in: logging in, the first account, and a forgotten password."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth import views as auth
+from django.contrib.auth.forms import AuthenticationForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.crypto import constant_time_compare
+
+from annotation.access.rules import public
+from annotation.accounts.forms import AccountForm, ResetRequestForm
+from annotation.accounts.models import User
+from annotation.accounts.services import first_account_key, full_link
+from annotation.accounts.throttle import remember_browser
+
+
+def let_in(request: HttpRequest, user: User, address: str) -> HttpResponse:
+    login(request, user)
+    response = redirect(address)
+    remember_browser(response, user)
+    return response
+
+
+class Login(auth.LoginView):
+    template_name = "accounts/login.html"
+    extra_context = {"awaits_first": first_account_key}
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        return let_in(self.request, form.get_user(), self.get_success_url())
+
+
+class NewPassword(auth.PasswordResetConfirmView):
+    template_name = "accounts/new_password.html"
+
+    def get_user(self, uidb64: str) -> Any:
+        user = super().get_user(uidb64)
+        return user if user and user.is_active else None
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, "Your password is set.")
+        return let_in(self.request, form.save(), "home")
+
+
+@public
+def first_account(request: HttpRequest, key: str) -> HttpResponse:
+    expected = first_account_key()
+    if expected is None or not constant_time_compare(key, expected):
+        return redirect("home")
+    form = AccountForm(request.POST or None)
+    if form.is_valid():
+        form.instance.is_superuser = True
+        return let_in(request, form.save(), "home")
+    return render(request, "accounts/first_account.html", {"form": form})
+
+
+@public
+def forgotten(request: HttpRequest) -> HttpResponse:
+    """The answer is the same whether or not the address is known."""
+    form = ResetRequestForm(request.POST or None) if settings.EMAIL_HOST else None
+    if form and form.is_valid():
+        form.save(
+            request=request,
+            subject_template_name="accounts/reset_subject.txt",
+            email_template_name="accounts/reset_mail.txt",
+            extra_email_context={"site": full_link(request, "/").rstrip("/")},
+        )
+        messages.info(request, "If an account has that address, a link is on its way to it.")
+        return redirect("login")
+    return render(request, "accounts/forgotten.html", {"form": form})
