@@ -14,4 +14,5 @@ urlpatterns = [
     path("", include("annotation.review.urls")),
     path("", include("annotation.detection.urls")),
     path("", include("annotation.exchange.urls")),
+    path("", include("annotation.teams.urls")),
 ]

@@ -5,15 +5,14 @@ from itertools import groupby
 from typing import Any
 
 from django.db import models
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
 from annotation.review.alignments import Alignment, align_group
 from annotation.review.board import UNSORTED, Board, Group, Row, letter_place
-from annotation.review.odds import Odds, Suggestion
+from annotation.review.odds import Odds
 from annotation.tags import percent, sound_cells
 
-DOUBTFUL_BELOW = 0.7
 FOLD_CONCEPTS_ABOVE = 120  # words
 FOLD_SETS_ABOVE = 16
 FOLDED_SHOWS = 5  # of the surest words, and as many of the least sure
@@ -63,7 +62,9 @@ def board_context(board: Board, view: str) -> dict[str, Any]:
         "board": board,
         "view": view,
         "views": View.choices,
-        "suggestions": [(one, _wording(board, one)) for one in odds.suggestions()] if board.scope.can_edit else [],
+        "suggestions": [(one, one.row and board.language_name(one.row)) for one in odds.suggestions()]
+        if board.scope.can_edit
+        else [],
         "unjudged": sum(row.judgment is None for row in board.rows.values()),
     }
     if view == View.GRID:
@@ -99,7 +100,7 @@ def _row_fields(
 ) -> tuple[object, ...]:
     name, branch = board.languages[row.form.language_id]
     best = odds.next_best(row)
-    doubtful = certainty is not None and certainty < DOUBTFUL_BELOW and row.judgment is None
+    doubtful = row in odds.doubtful
     marks = _marks(board, row, alignment)
     if doubtful and best and best[1] >= 0.15:
         marks.append(("next-best", f"Next best set, at {percent(best[1])}: press =", f"or {best[0].letter}"))
@@ -135,8 +136,12 @@ def _marks(board: Board, row: Row, alignment: Alignment | None = None) -> list[t
     return marks
 
 
+def hue_of(letter: str) -> int:
+    return round(GOLDEN_ANGLE * letter_place(letter)) % 360
+
+
 def _grid(board: Board, odds: Odds) -> list[dict[str, Any]]:
-    hues = {group: round(GOLDEN_ANGLE * letter_place(group.letter or "A")) % 360 for group in board.groups}
+    hues = {group: hue_of(group.letter or "A") for group in board.groups}
     words = []
     for form, parts in groupby(board.rows.values(), key=lambda row: row.form):
         cells = []
@@ -149,25 +154,10 @@ def _grid(board: Board, odds: Odds) -> list[dict[str, Any]]:
                     "letter": board.group_of[row].letter,
                     "hue": hues[board.group_of[row]],
                     "certainty": certainty,
-                    "doubtful": row.judgment is None and certainty is not None and certainty < DOUBTFUL_BELOW,
+                    "doubtful": row in odds.doubtful,
                     "next_best": best[0].letter if best else "",
                     "marks": _marks(board, row),
                 }
             )
         words.append({"language": board.languages[form.language_id][0], "form": form, "cells": cells})
     return words
-
-
-def _wording(board: Board, suggestion: Suggestion) -> SafeString:
-    row = suggestion.row or suggestion.source.rows[0]
-    word = format_html('{} <span class="ipa">{}</span>', board.language_name(row), row.spelling)
-    if suggestion.target is None:
-        return format_html("Split off {}", word)
-    like = format_html(
-        '<b>{}</b> <span class="ipa">{}</span>', suggestion.target.letter, suggestion.target.rows[0].spelling
-    )
-    if suggestion.action == "move":
-        return format_html("Move {} to {}", word, like)
-    return format_html(
-        'Merge <b>{}</b> <span class="ipa">{}</span> into {}', suggestion.source.letter, row.spelling, like
-    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from annotation.history.draft import Draft
-from annotation.review.change import BoardChange
+from annotation.review.change import BoardChange, reassign
 from annotation.review.judging import fold, joined
 from annotation.review.models import CognateSet, Judgment, Loan
 from annotation.teams.comparison import Comparison, Item, Opinion
@@ -56,7 +56,7 @@ def correct_judgments(change: BoardChange, verdict: Verdict, set_ids: Sequence[i
             if set_id in team.further_sets.get(item, ()):
                 change.draft.remove(judgments[vote.judgment_id])
             else:
-                change.reassign(judgments[vote.judgment_id], sets[set_id])
+                reassign(change.draft, judgments[vote.judgment_id], sets[set_id].pk)
     for left, heir in heirs.items():
         if not change.members(sets[left]):
             fold(change, sets[left], sets[heir])

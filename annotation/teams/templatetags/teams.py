@@ -1,0 +1,38 @@
+"""The team's parts of other pages."""
+
+from typing import Any
+
+from django import template
+
+from annotation.accounts.models import User
+from annotation.review.board import Board
+from annotation.teams.notices import notices_for
+from annotation.teams.views.discussion import thread_context
+from annotation.wordlists.models import Layer
+
+register = template.Library()
+
+
+@register.simple_tag
+def unread_notices(user: User) -> int:
+    return notices_for(user).filter(read=False).count()
+
+
+@register.simple_tag
+def own_blind_layer(board: Board) -> Layer | None:
+    """Where the user is to judge this concept blind, if they have it open in another layer."""
+    scope = board.scope
+    if scope.layer.sealed:
+        return None
+    return scope.layers.filter(sealed=True, sheets__concept=board.concept).first()
+
+
+@register.simple_tag
+def colleagues(board: Board) -> list[str]:
+    others = board.scope.dataset.memberships.exclude(user=board.scope.user)
+    return list(others.order_by("user__username").values_list("user__username", flat=True))
+
+
+@register.inclusion_tag("teams/_thread.html", takes_context=True)
+def thread(context: template.RequestContext, board: Board) -> dict[str, Any]:
+    return thread_context(board.scope, board.concept.pk) | {"request": context.request}

@@ -1,0 +1,72 @@
+// Deciding a concept's differences by keyboard. The decisions are the form's own <select>s.
+
+const form = document.getElementById("verdict");
+const decisions = [...form.querySelectorAll("select")];
+const reason = document.getElementById("reason");
+
+const decisionsIn = (dispute) => [...dispute.querySelectorAll("select")];
+const said = (decision, side) => decision.closest("tr").querySelectorAll("[data-said]")[side]?.dataset.said;
+
+/** Marks whoever the decisions follow. */
+function showSides() {
+  for (const button of form.querySelectorAll("[data-side]")) {
+    const follows = (decision) => decision.value && decision.value === said(decision, button.dataset.side);
+    button.setAttribute("aria-pressed", decisionsIn(button.closest(".dispute")).every(follows));
+  }
+}
+
+function goTo(field) {
+  field?.focus({ preventScroll: true });
+  field?.scrollIntoView({ block: "nearest" });
+}
+
+function sideWith(dispute, side) {
+  const own = decisionsIn(dispute);
+  if (said(own[0], side) === undefined) return;
+  for (const decision of own) decision.value = said(decision, side);
+  goTo(own.find((decision) => !decision.value) ?? decisions[decisions.indexOf(own.at(-1)) + 1] ?? reason);
+}
+
+/** Pressed again, a letter goes on from A to A2. */
+function chooseByLetter(decision, letter) {
+  const fitting = [...decision.options].map(({ value }) => value).filter((value) => value[0]?.toUpperCase() === letter);
+  if (fitting.length) decision.value = fitting[(fitting.indexOf(decision.value) + 1) % fitting.length];
+}
+
+function setApart(decision) {
+  const others = decisions.filter((other) => other !== decision).map(({ value }) => value);
+  const spare = [decision, ...decisions].map(({ dataset }) => dataset.own).find((own) => own && !others.includes(own));
+  if (decision.dataset.own) decision.value = spare;
+}
+
+function commandFor({ key, target }) {
+  const place = decisions.indexOf(target);
+  if (target === reason) return (key === "ArrowUp" || key === "Escape") && (() => goTo(decisions.at(-1)));
+  if (key === "[" || key === "]") return () => document.querySelector(`[data-key="${key}"]`)?.click();
+  if (place < 0) return undefined;
+  if (key === "ArrowUp") return () => goTo(decisions[place - 1]);
+  if (key === "ArrowDown") return () => goTo(decisions[place + 1] ?? reason);
+  if (key === "Enter") return () => goTo(decisions.find((decision) => !decision.value) ?? reason);
+  if (key === "+") return () => setApart(target);
+  if (/^[1-9]$/.test(key)) return () => sideWith(target.closest(".dispute"), key - 1);
+  return /^[a-z]$/i.test(key) && (() => chooseByLetter(target, key.toUpperCase()));
+}
+
+document.addEventListener("keydown", (event) => {
+  // AltGr, with which many keyboards type brackets, arrives as Ctrl+Alt.
+  const command = !event.metaKey && event.ctrlKey === event.altKey && commandFor(event);
+  if (!command) return;
+  event.preventDefault();
+  command();
+  showSides();
+});
+form.addEventListener("click", ({ target }) => {
+  const side = target.closest("[data-side]");
+  if (side) sideWith(side.closest(".dispute"), side.dataset.side);
+  else if (!target.closest("select")) goTo(target.closest("tbody tr")?.querySelector("select"));
+  showSides();
+});
+form.addEventListener("change", showSides);
+
+showSides();
+goTo(decisions[0] ?? form.querySelector(".verdict-bar button"));
