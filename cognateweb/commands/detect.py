@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from cognateweb.commands.methods import add_method_options
+from cognateweb.commands.outputs import check_outputs
 from cognateweb.commands.reading import add_reading_options, reading_options
 from engine.cognates.registry import resolve_names
 from engine.cognates.settings import Settings
-from engine.errors import InputError
 from engine.formats import format_of, read, write
 
 
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> None:
 def _detect_file(args: argparse.Namespace) -> None:
     settings = resolve_names(Settings(args.method, args.partition, args.threshold, args.morphemes, seed=args.seed))
     format_of(args.target)
-    _check_outputs(args.source, [args.target, *filter(None, [args.pairs])])
+    check_outputs([args.source], [args.target, *filter(None, [args.pairs])])
     reading = read(args.source, reading_options(args))
     for warning in reading.warnings:
         print(f"warning: {warning}", file=sys.stderr)
@@ -61,14 +61,3 @@ def _detect_file(args: argparse.Namespace) -> None:
         f"Wrote {args.target}: {len(filled.proposals):,} {unit} proposed, {len(filled.judgments):,} judgments kept "
         f"({used.method}, {used.partition}, threshold {used.threshold:g})."
     )
-
-
-def _check_outputs(source: Path, outputs: list[Path]) -> None:
-    """Before the work is done, not after."""
-    taken = [source.resolve()]
-    for path in outputs:
-        if path.resolve() in taken:
-            raise InputError(f"{path} is named twice. Choose another name, so that nothing is lost.")
-        if not path.resolve().parent.is_dir():
-            raise InputError(f"There is no folder {path.parent}.")
-        taken.append(path.resolve())

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.formats.long_export import format_tsv
 from engine.trees.matrix import States, rows_as_text
 
 LONGEST_LABEL = 60  # MrBayes stops at 99 characters
@@ -45,3 +46,7 @@ def distance_rows(distances: NDArray[np.float64]) -> list[str]:
 
 def distances_to_phylip(names: Sequence[str], distances: NDArray[np.float64]) -> str:
     return f"{len(names)}\n" + labelled_rows(plain_labels(names), distance_rows(distances))
+
+
+def label_table(names: Sequence[str]) -> str:
+    return format_tsv([["LABEL", "NAME"], *map(list, zip(plain_labels(names), names, strict=True))])

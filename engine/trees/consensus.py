@@ -29,6 +29,15 @@ def tally_splits(trees: Iterable[Node], names: Sequence[str]) -> SplitTally:
     return tally
 
 
+def pool(tallies: Iterable[SplitTally]) -> SplitTally:
+    pooled = SplitTally()
+    for tally in tallies:
+        pooled.trees += tally.trees
+        pooled.counts.update(tally.counts)
+        pooled.lengths.update(tally.lengths)
+    return pooled
+
+
 def add_support(tree: Node, tally: SplitTally, names: Sequence[str]) -> None:
     if tally.trees:
         for node, clade in clades(tree, names).items():

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from engine.trees.consensus import SplitTally
 from engine.trees.tree import is_inner
 
-# The rules of thumb in MrBayes's manual.
+# Common rules of thumb. MrBayes itself ignores splits rarer than the last.
 MOST_SPLIT_DEVIATION = 0.05
 LEAST_SAMPLE_SIZE = 100
 MOST_SCALE_REDUCTION = 1.1
@@ -39,3 +39,7 @@ def scale_reduction(traces: NDArray[np.float64]) -> float:
     length = traces.shape[1]
     within = max(traces.var(axis=1, ddof=1).mean(), 1e-12)
     return float(np.sqrt((length - 1) / length + traces.mean(axis=1).var(ddof=1) / within))
+
+
+def has_converged(deviation: float, size: float, reduction: float) -> bool:
+    return deviation <= MOST_SPLIT_DEVIATION and size >= LEAST_SAMPLE_SIZE and reduction <= MOST_SCALE_REDUCTION

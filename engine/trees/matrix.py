@@ -1,5 +1,7 @@
 """Binary characters: a row for each language, and the columns of each concept side by side."""
 
+import json
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -40,6 +42,20 @@ class Matrix:
     def with_concept_names(self, names: Mapping[str, str]) -> "Matrix":
         return Matrix(self.names, [Block(names[block.concept], block.labels, block.states) for block in self.blocks])
 
+    def to_bytes(self) -> bytes:
+        head = json.dumps([self.names, [[block.concept, block.labels] for block in self.blocks]])
+        return zlib.compress(head.encode() + b"\n" + self.states().tobytes(), level=3)
+
+    @classmethod
+    def from_bytes(cls, packed: bytes) -> "Matrix":
+        head, _, body = zlib.decompress(packed).partition(b"\n")
+        names, blocks = json.loads(head)
+        states = np.frombuffer(body, np.int8).reshape(len(names), len(body) // len(names))
+        parts = np.split(states, np.cumsum([len(labels) for _, labels in blocks], dtype=int), axis=1)
+        return cls(
+            names, [Block(concept, labels, part) for (concept, labels), part in zip(blocks, parts, strict=False)]
+        )
+
 
 def cognate_matrix(names: list[str], concepts: Sequence[ConceptSets]) -> Matrix:
     return Matrix(names, [cognate_block(sets, len(names)) for sets in concepts])
@@ -52,7 +68,7 @@ def cognate_block(sets: ConceptSets, size: int) -> Block:
     states[sets.languages[known]] = 0
     states[sets.languages[~known]] = MISSING
     states[sets.languages[known], sets.sets[known]] = 1
-    return Block(sets.concept, [label.name for label in sets.labels], states)
+    return Block(sets.concept, sets.labels, states)
 
 
 def varies(states: States) -> NDArray[np.bool_]:

@@ -6,10 +6,9 @@ from engine.formats.newick import parse_newick, to_newick
 from engine.formats.nexus import for_mrbayes
 from engine.trees.matrix import States
 from engine.trees.programs import MRBAYES, Output, Watcher, fresh_folder, row_labels, run_program
+from engine.trees.settings import BURN_IN, CHAINS
 
-CHAINS = 4  # one cold and three heated
 SAMPLES = 500
-BURN_IN = 0.25
 TRACED = {"LnL": "log likelihood", "TL": "tree length", "alpha": "gamma shape"}
 
 

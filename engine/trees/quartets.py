@@ -1,4 +1,4 @@
-"""How far a tree is from a reference, counted exactly over all quartets in time that grows with the square of the leaves.
+"""How far a tree is from a reference: exact over all quartets, in time that grows with the square of the leaves.
 
 A resolved quartet ab|cd is seen from two nodes: the one where a and b part, with c and d down a third branch, and the
 one where c and d part. So the quartets that two trees share can be counted for each pair of their nodes, from the

@@ -12,8 +12,11 @@ OPTIONS = ("-T", "2", "-m", "ASC_BINGAMMA", "--asc-corr=lewis", "--no-seq-check"
 
 def search(states: States, seed: int, watch: Watcher) -> Output:
     """Search from one parsimony tree. Constant columns are left out, as the ascertainment correction assumes."""
+    labels, varying = row_labels(len(states)), states[:, varies(states)]
+    if not varying.size:  # as in a resample of a few concepts that all share
+        return Output([f"({','.join(labels)});"], {"log likelihood": [0.0]}, "", "No character varies.")
     with fresh_folder() as folder:
-        (folder / "matrix.phy").write_text(to_phylip(row_labels(len(states)), states[:, varies(states)]), "ascii")
+        (folder / "matrix.phy").write_text(to_phylip(labels, varying), "ascii")
         arguments = [*OPTIONS, "-p", str(seed), "-s", "matrix.phy", "-n", "run"]
         log = run_program(RAXML, arguments, folder, lambda output: watch(0.0, output))
         tree = (folder / "RAxML_bestTree.run").read_text("ascii")

@@ -1,7 +1,10 @@
 """What can be chosen about a tree. Light to import: forms, the API and the command list their choices from here."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
+from engine.cognates.registry import METHODS as DETECTORS
 from engine.errors import InputError
 
 METHODS = {
@@ -27,10 +30,15 @@ CHOICES = {
     "method": METHODS,
     "characters": CHARACTERS,
     "sets": SETS,
+    "detector": {name: method.label for name, method in DETECTORS.items()},
     "loans": MARK_POLICIES,
     "doubt": MARK_POLICIES,
     "morphemes": MORPHEMES,
 }
+DEFAULT_RESAMPLES = {"combined": 100, "nj-pmi": 100, "raxml": 20, "mrbayes": 5}
+MOST_LANGUAGES = 1000
+CHAINS = 4  # of each MrBayes run: one cold and three heated
+BURN_IN = 0.25
 LIMITS = {"resamples": (0, 1000), "starts": (1, 100), "generations": (1000, 100_000_000), "seed": (0, 2**31 - 1)}
 
 
@@ -41,14 +49,14 @@ class TreeSettings:
     method: str = "combined"
     characters: str = "cognates"  # what RAxML and MrBayes read
     sets: str | None = None
-    detector: str | None = None  # the method that proposes sets
+    detector: str | None = None  # the method that proposes sets afresh; otherwise those at hand, or the default's
     loans: str = "missing"
     doubt: str = "keep"
     morphemes: str = "each"
     languages: tuple[str, ...] = ()  # identifiers or names; none means all
     concepts: tuple[str, ...] = ()
-    resamples: int | None = None
-    sample_sets: bool = False  # draw the proposed sets afresh for each resample, by their probabilities
+    resamples: int | None = None  # of the concepts; for MrBayes, the number of sampled partitions
+    sample_sets: bool | None = None  # draw the proposed sets afresh for each resample, by their probabilities
     starts: int = 2  # RAxML's searches, or MrBayes's independent runs
     generations: int = 200_000
     seed: int = 0
@@ -69,13 +77,22 @@ class TreeSettings:
     def uses_sets(self) -> bool:
         return self.method != "nj-pmi" and self.characters == "cognates"
 
+    @property
+    def uses_sounds(self) -> bool:
+        return self.method not in MATRIX_METHODS or self.characters != "cognates"
+
     def completed(self, has_judgments: bool) -> "TreeSettings":
         """In a matrix an unjudged word is missing, unless the user wants proposals or nothing at all is judged."""
-        keeps_to_judgments = self.method in MATRIX_METHODS and self.uses_sets and has_judgments and not self.sample_sets
-        resamples = {"raxml": 20, "mrbayes": 0}.get(self.method, 100)
-        return replace(
-            self,
-            sets=self.sets or ("judged" if keeps_to_judgments else "both"),
-            resamples=resamples if self.resamples is None else self.resamples,
-            starts=max(self.starts, 2) if self.method == "mrbayes" else self.starts,
-        )
+        wants_proposals = self.method == "combined" or self.sample_sets or self.detector or not has_judgments
+        sets = self.sets or ("both" if wants_proposals and self.uses_sets else "judged")
+        sample_sets = self.method == "combined" and sets != "judged" if self.sample_sets is None else self.sample_sets
+        resamples = DEFAULT_RESAMPLES[self.method] if self.resamples is None else self.resamples
+        starts = self.starts
+        if self.method == "mrbayes":
+            starts, resamples = max(starts, 2), max(resamples, 2) if sample_sets else 0
+        return replace(self, sets=sets, sample_sets=sample_sets, resamples=resamples, starts=starts)
+
+    @classmethod
+    def from_json(cls, values: Mapping[str, Any]) -> "TreeSettings":
+        fields: dict[str, Any] = {name: tuple(one) if isinstance(one, list) else one for name, one in values.items()}
+        return cls(**fields)

@@ -1,0 +1,56 @@
+"""The part of a wordlist that a tree is built from."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from engine.errors import InputError
+from engine.formats.long_export import distinct_names
+from engine.trees.settings import TreeSettings
+from engine.wordlist import Concept, Language, Wordlist
+
+
+def select(wordlist: Wordlist, settings: TreeSettings) -> Wordlist:
+    """The chosen languages and concepts. Each language's name becomes that of its leaf, which no other has."""
+    names = distinct_names(wordlist.languages)
+    named = replace(wordlist, languages=[replace(one, name=names[one.id]) for one in wordlist.languages])
+    languages = chosen(named.languages, settings.languages, "language")
+    return restricted(named, languages, chosen(wordlist.concepts, settings.concepts, "concept"))
+
+
+def restricted(wordlist: Wordlist, languages: Collection[str], concepts: Collection[str]) -> Wordlist:
+    forms = [form for form in wordlist.forms if form.language in languages and form.concept in concepts]
+    kept = {form.id for form in forms}
+    return replace(
+        wordlist,
+        languages=[language for language in wordlist.languages if language.id in languages],
+        concepts=[concept for concept in wordlist.concepts if concept.id in concepts],
+        forms=forms,
+        judgments=[judgment for judgment in wordlist.judgments if judgment.form in kept],
+        proposals=[proposal for proposal in wordlist.proposals if proposal.form in kept],
+    )
+
+
+def fingerprints(wordlist: Wordlist, settings: TreeSettings) -> dict[str, str]:
+    """For each chosen concept, a digest of all that a tree reads of it. Notes and alignments play no part."""
+    judged = defaultdict(list)
+    if settings.sets != "proposed":
+        for judgment in wordlist.judgments:
+            judged[judgment.form].append((judgment.cognate_set, judgment.span, judgment.doubt))
+    languages, concepts = set(settings.languages), set(settings.concepts)
+    words = defaultdict(list)
+    for form in wordlist.forms:
+        if (not languages or form.language in languages) and (not concepts or form.concept in concepts):
+            words[form.concept].append((form.id, form.language, form.segments, form.loan, sorted(judged[form.id])))
+    return {
+        concept: hashlib.blake2b(repr(sorted(found)).encode(), digest_size=8).hexdigest()
+        for concept, found in words.items()
+    }
+
+
+def chosen(items: Sequence[Language | Concept], wanted: Sequence[str], kind: str) -> set[str]:
+    known = {item.name: item.id for item in items} | {item.id: item.id for item in items}
+    if unknown := [name for name in wanted if name not in known]:
+        raise InputError(f"There is no {kind} “{unknown[0]}”.")
+    return {known[name] for name in wanted} or {item.id for item in items}
