@@ -18,6 +18,8 @@ from engine.formats.matrices import MATRIX_FORMATS, MatrixFormat
 # No CSV: a spreadsheet would open it, and take a form such as =ka for a formula.
 WORDLIST_FORMATS = {name: each for name, each in FORMATS.items() if name != "csv"}
 EXPORT_FORMATS: dict[str, Format | MatrixFormat] = {**WORDLIST_FORMATS, **MATRIX_FORMATS}
+# The printable list brings its own styles, and nothing else.
+LIST_POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,12 @@ class Export:
     def response(self, *, as_attachment: bool = True) -> FileResponse:
         stream = io.BytesIO(self.content)
         return FileResponse(stream, as_attachment=as_attachment, filename=self.name, content_type=self.media_type)
+
+    def response_to_browser(self) -> FileResponse:
+        """The printable list opens as a page; anything else is saved."""
+        response = self.response(as_attachment=not self.media_type.startswith("text/html"))
+        response.headers["Content-Security-Policy"] = LIST_POLICY
+        return response
 
 
 def export(scope: Scope, format_name: str, *, proposals: bool = False, snapshot: Snapshot | None = None) -> Export:

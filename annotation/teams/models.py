@@ -2,6 +2,7 @@ from django.db import models
 
 from annotation.access.models import Role
 from annotation.accounts.models import User
+from annotation.exchange.models import Snapshot
 from annotation.history.models import Edit
 from annotation.review.models import CognateSet
 from annotation.wordlists.models import Concept, Dataset, Form, Layer
@@ -83,3 +84,20 @@ class Notice(models.Model):
     comment = models.ForeignKey(Comment, models.CASCADE, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
     read = models.BooleanField(default=False)
+
+
+class Publication(models.Model):
+    """A snapshot that anyone may read, without an account."""
+
+    snapshot = models.OneToOneField(Snapshot, models.CASCADE, primary_key=True, related_name="publication")
+    created = models.DateTimeField(auto_now_add=True)
+
+
+class PublishedFile(models.Model):
+    """Written once, so that no stranger's request makes the server work."""
+
+    publication = models.ForeignKey(Publication, models.CASCADE, related_name="files")
+    format = models.CharField(max_length=20)
+    name = models.TextField()
+    media_type = models.TextField()
+    content = models.BinaryField()

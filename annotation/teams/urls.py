@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from annotation.teams.views import adjudication, dashboard, discussion, members, rounds, work
+from annotation.teams.views import adjudication, dashboard, discussion, members, publishing, rounds, work
 
 team = [
     path("", dashboard.dashboard, name="team"),
@@ -22,6 +22,9 @@ team = [
     path("members/<int:user_id>/remove/", members.remove, name="member-remove"),
     path("invitations/", members.invite, name="invite"),
     path("invitations/<int:invitation_id>/withdraw/", members.withdraw, name="invitation-withdraw"),
+    path("publishing/", publishing.snapshot_list, name="publishing"),
+    path("publishing/<int:snapshot_id>/publish/", publishing.publish, name="publish"),
+    path("publishing/<int:snapshot_id>/unpublish/", publishing.unpublish, name="unpublish"),
 ]
 
 concept = [
@@ -36,6 +39,8 @@ urlpatterns = [
     path("inbox/", discussion.inbox, name="inbox"),
     path("inbox/<int:notice_id>/", discussion.open_notice, name="notice"),
     path("join/<str:key>/", members.invitation, name="invitation"),
+    path("published/<int:snapshot_id>/", publishing.publication, name="publication"),
+    path("published/<int:snapshot_id>/<slug:format_name>/", publishing.published_file, name="published-file"),
     path("datasets/<int:dataset_id>/team/", include(team)),
     path("datasets/<int:dataset_id>/concepts/<int:concept_id>/", include(concept)),
 ]

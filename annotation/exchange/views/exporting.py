@@ -14,9 +14,6 @@ from annotation.query import number_in
 from engine.errors import InputError
 from engine.formats.matrices import MATRIX_FORMATS
 
-# The printable list brings its own styles, and nothing else.
-LIST_POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'"
-
 
 @member()
 def exports_page(request: HttpRequest, scope: Scope) -> HttpResponse:
@@ -36,10 +33,7 @@ def download(request: HttpRequest, scope: Scope) -> HttpResponseBase:
     snapshot_id, format_name = number_in(request.GET, "snapshot"), request.GET.get("format", "cldf")
     snapshot = None if snapshot_id is None else get_object_or_404(snapshots_of(scope), pk=snapshot_id)
     made = export(scope, format_name, proposals=request.GET.get("proposals") == "true", snapshot=snapshot)
-    response = made.response(as_attachment=format_name != "html")
-    if format_name == "html":
-        response.headers["Content-Security-Policy"] = LIST_POLICY
-    return response
+    return made.response_to_browser()
 
 
 @member(Role.ANNOTATOR)
