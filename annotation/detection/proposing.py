@@ -1,26 +1,41 @@
 """A worker's calls to the engine."""
 
-from collections.abc import Collection
+from collections import OrderedDict
+from collections.abc import Collection, Hashable
 
 import numpy as np
 
 from annotation.wordlists.models import Dataset
 from engine.align.linkage import average_linkage
 from engine.cognates.detect import detect
+from engine.cognates.learned.learner import Learner
 from engine.cognates.pairs import upper_triangle
+from engine.cognates.registry import METHODS
 from engine.cognates.result import Detection
 from engine.cognates.settings import Settings
-from engine.progress import Progress
+from engine.progress import Progress, part_of
 from engine.wordlist import Wordlist
+
+LEARNERS_KEPT = 3
+
+# A learner has done all that judgments cannot change, so it serves until the words do.
+_learners: OrderedDict[Hashable, Learner] = OrderedDict()
 
 
 def propose(
     dataset: Dataset, wordlist: Wordlist, settings: Settings, concepts: Collection[str] | None, progress: Progress
 ) -> Detection:
-    detection = detect(wordlist, settings, progress=progress)
-    if concepts is not None:
-        detection.concepts = {name: one for name, one in detection.concepts.items() if name in concepts}
-    return detection
+    """For these concepts, or for all."""
+    if not METHODS[str(settings.method)].learns:
+        detection = detect(wordlist, settings, progress=progress)
+        if concepts is not None:
+            detection.concepts = {name: one for name, one in detection.concepts.items() if name in concepts}
+        return detection
+    key = (dataset.pk, dataset.created, dataset.words_revision, dataset.transcription, settings)
+    _learners[key] = _learners.pop(key, None) or Learner(wordlist, settings, progress=part_of(progress, 0, 0.8))
+    if len(_learners) > LEARNERS_KEPT:
+        _learners.popitem(last=False)
+    return _learners[key].propose(wordlist, concepts, part_of(progress, 0.8, 1))
 
 
 def branch_order(wordlist: Wordlist, detection: Detection) -> list[str]:

@@ -1,6 +1,5 @@
 """What the concept page posts, and the service that each action calls."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +12,7 @@ from annotation.review import alignments, judging, marks, morphemes
 from annotation.review.change import Seen
 from annotation.review.display import View
 from annotation.wordlists import words
+from annotation.wordlists.citations import split_citations
 from engine.errors import InputError
 
 MAX_ID = 2**31 - 1
@@ -55,8 +55,7 @@ class Action:
         source, target, text, note = (self.posted[name] for name in ("source", "target", "text", "note"))
         note = note.replace("\r\n", "\n")
         row, segments, version = "".join(rows[:1]), self.posted["segments"].split(), self.posted["form_version"]
-        # A semicolon inside brackets belongs to the pages.
-        sources = [part.strip() for part in re.findall(r"(?:\[[^\]]*\]|[^;])+", self.posted["sources"]) if part.strip()]
+        sources = split_citations(self.posted["sources"])
         services: dict[str, Callable[[], object]] = {
             "accept": lambda: judging.accept(scope, seen),
             "reopen": lambda: judging.reopen(scope, seen),

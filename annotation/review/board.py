@@ -1,6 +1,6 @@
 """A sheet as a reviewer sees it: people's judgments, with a proposal filling in for the unjudged words."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -60,6 +60,11 @@ class Group:
     @property
     def unjudged(self) -> list[Row]:
         return [row for row in self.rows if row.judgment is None]
+
+    @property
+    def example(self) -> str:
+        """Its commonest form, by which to recognise it."""
+        return Counter(row.spelling for row in self.rows).most_common(1)[0][0]
 
 
 def segments_of(form: Form) -> tuple[str, ...]:
@@ -229,14 +234,18 @@ def _morpheme_parts(
     return sorted(parts, key=lambda part: part[0])
 
 
+def former_key(key: str) -> str:
+    """Holds the letter that a set had before it took over another's, which it goes back to after an undo."""
+    return f"{key} before"
+
+
 def _give_letters(groups: list[Group], remembered: dict[str, str]) -> None:
-    groups.sort(key=lambda group: (group.cognate_set is None, -len(group.rows)))
+    groups.sort(key=lambda group: (former_key(group.key) in remembered, group.cognate_set is None, -len(group.rows)))
     taken = set()
     for group in groups:
-        letter = remembered.get(group.key)
-        if letter and letter not in taken:
-            group.letter = letter
-            taken.add(letter)
+        known = (remembered[key] for key in (group.key, former_key(group.key)) if key in remembered)
+        group.letter = next((letter for letter in known if letter not in taken), "")
+        taken.add(group.letter)
     free = (letter for letter in letters() if letter not in taken)
     for group in groups:
         group.letter = group.letter or next(free)

@@ -73,21 +73,10 @@ class BoardChange:
                 self.draft.remove(row.judgment)  # it was in both sets
         for row in arriving:
             if row.judgment:
-                self.reassign(row.judgment, target.cognate_set)
+                reassign(self.draft, row.judgment, target.cognate_set.pk)
             self.board.group_of[row] = target
         self._judge([(row, target) for row in arriving if row.judgment is None], as_proposed=False)
         target.rows += arriving
-
-    def reassign(self, judgment: Judgment, cognate_set: CognateSet) -> None:
-        self.draft.update(
-            judgment,
-            cognate_set_id=cognate_set.pk,
-            author_id=self.draft.scope.user.pk,
-            proposal_id=None,
-            in_bulk=False,
-            extra={},  # the source's other columns spoke of the old judgment
-            stale=judgment.stale or bool(judgment.alignment),
-        )
 
     def members(self, cognate_set: CognateSet) -> list[Judgment]:
         """All that the set holds at this point of the edit, under any concept, removed words included."""
@@ -121,6 +110,18 @@ class BoardChange:
             )
             judgments.append(row.judgment)
         self.draft.create(judgments)
+
+
+def reassign(draft: Draft, judgment: Judgment, set_id: int) -> None:
+    draft.update(
+        judgment,
+        cognate_set_id=set_id,
+        author_id=draft.scope.user.pk,
+        proposal_id=None,
+        in_bulk=False,
+        extra={},  # the source's other columns spoke of the old judgment
+        stale=judgment.stale or bool(judgment.alignment),
+    )
 
 
 @contextmanager

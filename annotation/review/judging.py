@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from annotation.access.scope import Scope
 from annotation.history.editing import editing
 from annotation.history.models import Edit
-from annotation.review.board import UNSORTED, Group, Row
-from annotation.review.change import BoardChange, Seen, changing
+from annotation.review.board import UNSORTED, Group, Row, former_key
+from annotation.review.change import BoardChange, Seen, changing, reassign
 from annotation.review.models import CognateSet, Status
 from engine.errors import InputError
 
@@ -79,7 +79,7 @@ def merge(scope: Scope, seen: Seen, source_letter: str, letter: str) -> Edit | N
         change.take_out(rows)
         if source.cognate_set and not target.cognate_set:
             # The judged set lives on under the target's letter, and so keeps its identifier.
-            change.board.groups.remove(source)
+            source.key = former_key(source.key)
             change.adopt(target, source.cognate_set)
             target.rows += rows
             change.confirm(target)
@@ -165,7 +165,7 @@ def fold(change: BoardChange, source: CognateSet, target: CognateSet) -> None:
         if (judgment.form_id, judgment.span) in held:
             change.draft.remove(judgment)
         else:
-            change.reassign(judgment, target)
+            reassign(change.draft, judgment, target.pk)
     change.draft.update(
         target,
         proto_form=joined(" / ", target.proto_form, source.proto_form),

@@ -1,6 +1,7 @@
 """What the pair probabilities say of the sets as they now stand, and the corrections that they suggest."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -9,9 +10,11 @@ from annotation.review.board import Board, Group, Row
 from annotation.review.models import Status
 from engine.cognates.pairs import square
 
+DOUBTFUL_BELOW = 0.7
 MAX_SUGGESTIONS = 9  # one for each digit
+MAX_SECOND_OPINIONS = 3
 WORTH_SUGGESTING = 0.08
-WORTH_SUGGESTING_AFTER_REVIEW = 0.25
+WORTH_SUGGESTING_AFTER_REVIEW = 0.35
 AGAINST_A_PERSON = 0.5  # what someone has just decided ranks lower
 
 
@@ -55,6 +58,13 @@ class Odds:
         place = self._place[row]
         return float(self._with_own[place] if self._sizes[self._own[place]] > 1 else 1 - self._with_rival[place])
 
+    @cached_property
+    def doubtful(self) -> set[Row]:
+        """The least certain proposed words. Were more than a fifth marked, none would stand out."""
+        certainties = {row: self.certainty(row) or 0 for row in self.rows if row.judgment is None}
+        least = sorted(certainties, key=certainties.__getitem__)[: max(3, len(self.rows) // 5)]
+        return {row for row in least if certainties[row] < DOUBTFUL_BELOW}
+
     def next_best(self, row: Row) -> tuple[Group, float] | None:
         if row not in self._place or len(self.groups) < 2:
             return None
@@ -79,7 +89,7 @@ class Odds:
         floor = WORTH_SUGGESTING if is_open else WORTH_SUGGESTING_AFTER_REVIEW
         found = [*self._merges(floor), *self._moves(floor)]
         ranked = sorted((one for one in found if one.rank >= floor), key=lambda one: -one.rank)
-        return ranked[:MAX_SUGGESTIONS]
+        return ranked[: MAX_SUGGESTIONS if is_open else MAX_SECOND_OPINIONS]
 
     def _merges(self, floor: float) -> list[Suggestion]:
         means = np.einsum("ik,il->kl", self._members, self._sums) / np.outer(self._sizes, self._sizes)

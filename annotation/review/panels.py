@@ -12,15 +12,22 @@ from annotation.access.scope import Scope
 from annotation.query import number_in
 from annotation.review.board import Board
 from annotation.review.display import View
+from annotation.review.evidence import evidence_context
 from annotation.review.odds import Odds
 from annotation.wordlists.citations import citation_keys
+from annotation.wordlists.steady import steady_reading
 
 DIALOGS = ("annotate", "describe", "correct-word", "add-word")
 
 
 @member()
 def evidence(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse:
-    return HttpResponse()
+    with steady_reading():
+        board = _board_on_screen(request, scope, concept_id)
+        if (row := board.rows.get(request.GET.get("row", ""))) is None:
+            return HttpResponse()
+        context = evidence_context(board, row, board.rows.get(request.GET.get("other", "")))
+        return render(request, "review/_evidence.html", context)
 
 
 @member()
