@@ -12,6 +12,8 @@ urlpatterns = [
     path("", include("annotation.jobs.urls")),
     path("", include("annotation.archive.urls")),
     path("", include("annotation.review.urls")),
+    path("", include("annotation.explore.urls")),
+    path("", include("annotation.history.urls")),
     path("", include("annotation.detection.urls")),
     path("", include("annotation.exchange.urls")),
     path("", include("annotation.teams.urls")),

@@ -13,6 +13,11 @@ def citation_keys(dataset: Dataset) -> list[str]:
     return sorted(ENTRY.findall(bibliography or ""), key=str.casefold)
 
 
+def split_citations(text: str) -> list[str]:
+    """As typed in one line. A semicolon inside brackets belongs to the pages."""
+    return [part.strip() for part in re.findall(r"(?:\[[^\]]*\]|[^;])+", text) if part.strip()]
+
+
 def checked_citations(dataset: Dataset, citations: Collection[str], present: Collection[str] = ()) -> list[str]:
     """Each as `Key` or `Key[pages]`, with a key of the bibliography. Those already `present` pass as they are."""
     keys = set(citation_keys(dataset)) if set(citations) - set(present) else set()

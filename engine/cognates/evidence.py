@@ -104,7 +104,7 @@ def _subject(sounds: SoundPair, side: int) -> tuple[int, str]:
 
 
 def _align(pairs: list[tuple[Form, Form]], transcription: Transcription) -> list[list[SoundPair]]:
-    words = [[_sound(segment) for segment in form.segments[:MAX_SEGMENTS]] for pair in pairs for form in pair]
+    words = [[plain_sound(segment) for segment in form.segments[:MAX_SEGMENTS]] for pair in pairs for form in pair]
     left = np.arange(0, len(words), 2, dtype=np.int32)
     found = align_pairs(encode_words(words, transcription).sca, left, left + 1, shipped_scores().sca_scoring(_END_GAPS))
     sounds = [*(sound for word in words for sound in word), GAP]  # a gap is position -1
@@ -113,7 +113,7 @@ def _align(pairs: list[tuple[Form, Form]], transcription: Transcription) -> list
     return [columns[offsets[pair] : offsets[pair + 1]] for pair in range(len(pairs))]
 
 
-def _sound(segment: str) -> str:
+def plain_sound(segment: str) -> str:
     """Without the source's spelling before a slash, and without stress, which is no part of a correspondence."""
     source, _, sound = segment.partition("/")
     return (sound or source).strip("ˈˌ") or segment

@@ -11,10 +11,14 @@ def entry_keys(bibliography: str) -> list[str]:
     return _ENTRY.findall(bibliography)
 
 
+def split_entries(bibliography: str) -> list[tuple[str, str]]:
+    """The key and text of each."""
+    starts = list(_ENTRY.finditer(bibliography))
+    ends = [match.start() for match in starts[1:]] + [len(bibliography)] * bool(starts)
+    return [(match[1], bibliography[match.start() : end]) for match, end in zip(starts, ends, strict=True)]
+
+
 def merge_bibliographies(present: str, other: str) -> str:
     """The present one, followed by those entries of the other whose keys it lacks."""
     known = {key.lower() for key in entry_keys(present)}
-    starts = list(_ENTRY.finditer(other))
-    ends = [match.start() for match in starts[1:]] + [len(other)] * bool(starts)
-    new = [other[match.start() : end] for match, end in zip(starts, ends, strict=True) if match[1].lower() not in known]
-    return "\n".join([present, *new])
+    return "\n".join([present, *(text for key, text in split_entries(other) if key.lower() not in known)])

@@ -1,0 +1,115 @@
+"""Adding, correcting, removing, ordering and grouping languages."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from django.shortcuts import get_object_or_404
+
+from annotation.access.scope import Scope
+from annotation.errors import Conflict
+from annotation.history.draft import Draft
+from annotation.history.editing import editing
+from annotation.wordlists.lists import checked_name, next_position, remove_with_words
+from annotation.wordlists.models import Language
+from annotation.wordlists.ordering import language_order
+from annotation.wordlists.words import MAX_TYPED_LENGTH, typed
+from engine.errors import InputError
+
+
+def add_language(scope: Scope, name: str, glottocode: str = "", group: str = "", *, key: str | None = None) -> Language:
+    with editing(scope, "add language", key=key) as draft:
+        languages = scope.dataset.languages.all()
+        language = Language(
+            dataset=scope.dataset,
+            name=checked_name(name, languages),
+            glottocode=_checked_glottocode(glottocode),
+            group=_checked_group(group),
+            position=next_position(languages),
+        )
+        if language.group and (neighbour := languages.filter(group=language.group).exclude(rank=None)):
+            language.rank = max(other.rank for other in neighbour)
+        draft.create([language])
+        draft.summary = f"Added the language {language.name}"
+    return language
+
+
+def correct_language(
+    scope: Scope,
+    language_id: int,
+    version: int | None,
+    *,
+    name: str | None = None,
+    glottocode: str | None = None,
+    group: str | None = None,
+    key: str | None = None,
+) -> Language:
+    """`None` leaves a field as it is."""
+    with editing(scope, "correct language", key=key) as draft:
+        language = _language_to_change(draft, language_id, version)
+        draft.summary = f"Corrected the language {language.name}"
+        if name is not None and typed(name) != typed(language.name):
+            draft.update(language, name=checked_name(name, scope.dataset.languages.all()))
+        if glottocode is not None and glottocode != language.glottocode:
+            draft.update(language, glottocode=_checked_glottocode(glottocode))
+        if group is not None:
+            draft.update(language, group=_checked_group(group))
+    return language
+
+
+def remove_language(scope: Scope, language_id: int, version: int | None, *, key: str | None = None) -> None:
+    """With its words."""
+    with editing(scope, "remove language", key=key) as draft:
+        language = _language_to_change(draft, language_id, version)
+        draft.summary = f"Removed the language {language.name}{remove_with_words(draft, language)}"
+
+
+def arrange_languages(
+    scope: Scope,
+    order: Sequence[int] | None,
+    groups: Mapping[int, str] | None = None,
+    *,
+    revision: int | None = None,
+    key: str | None = None,
+) -> None:
+    """`order` names every language by its id; `None` leaves the order to groups and similarity.
+
+    `revision` is the dataset's, when the languages were seen.
+    """
+    with editing(scope, "arrange languages", key=key) as draft:
+        languages = {language.pk: language for language in scope.dataset.languages.all()}
+        if revision is not None and (
+            changed := Language.all_objects.filter(dataset=scope.dataset, version__gt=revision)
+        ):
+            raise Conflict(f"{changed[0].name} has been changed since you opened the list. Reload it.")
+        if (order is not None and sorted(order) != sorted(languages)) or not set(groups or {}) <= set(languages):
+            raise InputError("An order must name each of the dataset’s languages once.")
+        shown = list(language_order(draft.dataset))
+        for language_id, group in (groups or {}).items():
+            draft.update(languages[language_id], group=_checked_group(group))
+        regrouped = bool(draft.changes)
+        reordered = order is None or list(order) != shown
+        if reordered:
+            ranks = {language_id: rank for rank, language_id in enumerate(order or [])}
+            for language in languages.values():
+                draft.update(language, rank=ranks.get(language.pk))
+        verb = "Ordered and grouped" if regrouped and reordered else "Ordered" if reordered else "Grouped"
+        draft.summary = f"{verb} the languages{' automatically' * (order is None)}"
+
+
+def _language_to_change(draft: Draft, language_id: int, version: int | None) -> Language:
+    language: Language = get_object_or_404(draft.dataset.languages, pk=language_id)
+    draft.expect(language, version, language.name)
+    return language
+
+
+def _checked_glottocode(text: str) -> str:
+    code = typed(text).lower()
+    if code and not re.fullmatch(r"[a-z0-9]{4}[1-9][0-9]{3}", code):
+        raise InputError(f"“{code}” is no Glottocode: those have four letters and four digits, as stan1295.")
+    return code
+
+
+def _checked_group(text: str) -> str:
+    if len(group := typed(text)) > MAX_TYPED_LENGTH:
+        raise InputError(f"A group’s name may have up to {MAX_TYPED_LENGTH} letters.")
+    return group
