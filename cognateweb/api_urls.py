@@ -2,12 +2,40 @@
 
 from django.urls import path
 
+from annotation.accounts import api as accounts
 from annotation.api import views
 from annotation.api.endpoint import urls_of
+from annotation.archive import api as archive
+from annotation.detection.api import proposals, runs
+from annotation.exchange.api import exports, imports, spelling
+from annotation.history import api as history
 from annotation.jobs import api as jobs
+from annotation.review.api import actions, judgments, sheets
+from annotation.teams.api import discussion, people, rounds
+from annotation.wordlists.api import datasets, words
+
+SUBJECTS = [
+    datasets.routes,
+    imports.routes,
+    exports.routes,
+    jobs.routes,
+    words.routes,
+    spelling.routes,
+    runs.routes,
+    proposals.routes,
+    judgments.routes,
+    sheets.routes,
+    actions.routes,
+    history.routes,
+    people.routes,
+    rounds.routes,
+    discussion.routes,
+    archive.routes,
+    accounts.routes,
+]
 
 urlpatterns = [
-    *urls_of(jobs.routes),
+    *urls_of(*SUBJECTS),
     path("schema/", views.schema, name="api-schema"),
     path("docs/", views.docs, name="api-docs"),
     path("", views.docs, name="api-root"),

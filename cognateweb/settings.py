@@ -170,6 +170,7 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "cognateweb",
     "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
     "DESCRIPTION": "All that the pages do. Make a token in your account, and send `Authorization: Token KEY`.",
     "COMPONENT_SPLIT_PATCH": False,  # a PATCH too must name the version that it saw
     "COMPONENT_SPLIT_REQUEST": True,

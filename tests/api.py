@@ -1,8 +1,13 @@
-"""A client of the REST API, for tests."""
+"""A client of the REST API, for tests. It holds every answer against the OpenAPI schema."""
 
+import re
+from functools import cache
+
+from jsonschema_rs import Draft202012Validator
 from rest_framework.test import APIClient
 
 from annotation.accounts.services import create_token
+from annotation.api.schema import openapi
 
 
 class Api:
@@ -41,4 +46,17 @@ def _checked(response, status):
     """The JSON or the file's bytes, after the status given or else any success."""
     content = response.getvalue()
     assert response.status_code == status if status else response.status_code < 300, (response.status_code, content)
-    return response.json() if response.get("Content-Type") == "application/json" and content else content
+    if response.get("Content-Type") != "application/json" or not content:
+        return content
+    method = response.request["REQUEST_METHOD"].lower()
+    if validator := _validator(response.resolver_match.route, method, response.status_code):
+        validator.validate(response.json())
+    return response.json()
+
+
+@cache
+def _validator(route, method, status):
+    """None for a file, and for an address or method that the API does not have."""
+    operation = openapi()["paths"].get("/" + re.sub(r"<\w+:(\w+)>", r"{\1}", route), {}).get(method)
+    described = operation and operation["responses"][str(status)]["content"].get("application/json")
+    return described and Draft202012Validator(described["schema"] | {"components": openapi()["components"]})

@@ -1,5 +1,6 @@
 """Serving the operations of one address: who may, what they sent, and the answer."""
 
+from collections import defaultdict
 from functools import cache
 from typing import Any, cast
 
@@ -96,18 +97,22 @@ class Endpoint(APIView):
 
 def urls_of(*subjects: Routes) -> list[URLPattern]:
     """Each view states its rule for each method in `view.rules`, and the least of them in `view.rule`."""
-    patterns = []
+    by_route: dict[str, dict[str, Operation]] = defaultdict(dict)
     for subject in subjects:
         for route, operations in subject.operations.items():
-            members = {method.lower(): Endpoint.serve for method in operations}
-            settings = {"operations": operations, "needs_words": route.startswith(DATASET) and route != DATASET}
-            # To the pages' login check it is public, since it asks for a token itself.
-            view: Any = public(cast(type[Endpoint], type("Endpoint", (Endpoint,), members | settings)).as_view())
-            view.rules = {method: operation.rule for method, operation in operations.items()}
-            view.rule = min(view.rules.values())
-            first = next(iter(operations.values()))
-            patterns.append(path(route, view, name=f"api-{first.handler.__name__.replace('_', '-')}"))
-    return patterns
+            by_route[route] |= operations
+    return [_pattern(route, operations) for route, operations in by_route.items()]
+
+
+def _pattern(route: str, operations: dict[str, Operation]) -> URLPattern:
+    members = {method.lower(): Endpoint.serve for method in operations}
+    settings = {"operations": operations, "needs_words": route.startswith(DATASET) and route != DATASET}
+    endpoint = cast(type[Endpoint], type("Endpoint", (Endpoint,), members | settings))
+    view: Any = public(endpoint.as_view())  # to the pages' login check, since it asks for a token itself
+    view.rules = {method: operation.rule for method, operation in operations.items()}
+    view.rule = min(view.rules.values())
+    first = next(iter(operations.values()))
+    return path(route, view, name=f"api-{first.handler.__name__.replace('_', '-')}")
 
 
 def _answer(operation: Operation, call: Call, ids: dict[str, Any]) -> Any:

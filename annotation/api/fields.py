@@ -6,6 +6,9 @@ from typing import Any
 from django.http import QueryDict
 from rest_framework import serializers
 
+from annotation.access.models import Role
+from annotation.review.models import read_span
+
 MAX_ID = 2**31 - 1
 MAX_NOTE_LENGTH = 100_000
 
@@ -37,6 +40,24 @@ class Id(serializers.IntegerField):
         super().__init__(min_value=1, max_value=MAX_ID, **options)
 
 
+class Many(serializers.ListField):
+    """A list whose length is checked before its items are, so that a huge one is refused at once."""
+
+    def __init__(self, child: Any, max_length: int = 10_000, **options: Any) -> None:
+        super().__init__(child=child, max_length=max_length, **options)
+
+    def run_child_validation(self, data: Any) -> Any:
+        if len(data) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        return super().run_child_validation(data)
+
+
+class Ids(Many):
+    def __init__(self, **options: Any) -> None:
+        options.setdefault("allow_empty", False)
+        super().__init__(Id(), **options)
+
+
 class Version(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
         options.setdefault("help_text", "The version that you read. If it is no longer current, the answer is 409.")
@@ -44,28 +65,67 @@ class Version(serializers.IntegerField):
 
 
 class Text(serializers.CharField):
-    """Optional, and may be empty."""
+    """May be empty, and by default left out."""
 
     def __init__(self, max_length: int = MAX_NOTE_LENGTH, **options: Any) -> None:
-        super().__init__(max_length=max_length, allow_blank=True, required=False, **options)
+        options.setdefault("required", False)
+        super().__init__(max_length=max_length, allow_blank=True, **options)
 
 
-class Strings(serializers.ListField):
+class Strings(Many):
     def __init__(self, **options: Any) -> None:
-        super().__init__(child=serializers.CharField(max_length=500), max_length=1000, **options)
+        super().__init__(serializers.CharField(max_length=500), 1000, **options)
 
 
-class Spaced(serializers.ListField):
-    """For output: a list that the database holds parted by spaces."""
+class TextList(serializers.ListField):
+    """For output: a list of strings, which the database may hold parted by spaces."""
 
     child = serializers.CharField()
 
     def to_representation(self, data: Any) -> list[Any]:
-        return list(data.split())
+        return data.split() if isinstance(data, str) else list(map(str, data))
+
+
+class Span(Many):
+    """Taken as a list of positions; given out from one, or from the text that the database holds."""
+
+    def __init__(self, **options: Any) -> None:
+        options.setdefault("help_text", "The positions of a morpheme's segments, from 0. Empty for the whole word.")
+        super().__init__(serializers.IntegerField(min_value=0, max_value=MAX_ID), 1000, **options)
+
+    def to_representation(self, data: Any) -> list[Any]:
+        return list(read_span(data) if isinstance(data, str) else data)
+
+
+class Extra(serializers.DictField):
+    """For output: the source's columns that have no field of their own."""
+
+    def __init__(self) -> None:
+        super().__init__(help_text="The source's other columns.")
+
+    def to_representation(self, value: Any) -> Any:
+        return value
 
 
 class Username(serializers.CharField):
     """For output: a user, by name."""
+
+
+class RoleName(serializers.ChoiceField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__([role.name.lower() for role in Role], **options)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return Role[super().to_internal_value(data).upper()]
+
+    def to_representation(self, value: Any) -> str:
+        return Role(value).name.lower()
+
+
+class Row(Output):
+    id = serializers.IntegerField()
+    identifier = serializers.CharField(help_text="Its ID in the uploaded file, and in exports.")
+    version = serializers.IntegerField(help_text="The number of the edit that last changed it.")
 
 
 class VersionSeen(Input):

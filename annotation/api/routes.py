@@ -29,6 +29,7 @@ class Call:
 
 
 class Options(TypedDict, total=False):
+    choices: dict[str, list[str]]  # for the schema: what each word in its address may be
     query: Shape
     body: Shape
     returns: Shape  # of what the handler returns; with none of the next three either, the answer is 204

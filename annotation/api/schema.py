@@ -60,6 +60,8 @@ class OperationSchema(AutoSchema):
     def get_override_parameters(self) -> list[Any]:
         query = query_shape(self.declared)
         parameters: list[Any] = [query] if query().fields else []
+        for name, choices in self.declared.options.get("choices", {}).items():
+            parameters.append(OpenApiParameter(name, str, OpenApiParameter.PATH, enum=choices))
         if self.method != "GET" and not self.declared.options.get("secret"):
             described = "Any text of your own. A retry with the same key acts once, and gets the first answer again."
             text = {"type": "string", "maxLength": receipts.MAX_KEY_LENGTH}

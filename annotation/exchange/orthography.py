@@ -8,8 +8,10 @@ from annotation.access.scope import Scope
 from annotation.history.editing import editing
 from annotation.wordlists.models import Form, Language
 from annotation.wordlists.words import set_segments
+from engine import wordlist as plain
 from engine.sounds.profiles import Profile, draft_profile
 from engine.sounds.segmentation import segment
+from engine.sounds.unknown import UnknownSound, unknown_sounds
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,16 @@ class Effect:
     @property
     def differs(self) -> bool:
         return bool(self.segments) and " ".join(self.segments) != self.form.segments
+
+
+def unknown_sounds_of(scope: Scope) -> list[UnknownSound]:
+    """Their forms go by primary keys, as text."""
+    rows = scope.dataset.forms.order_by("pk").values_list("pk", "language_id", "concept_id", "text", "segments")
+    forms = [
+        plain.Form(str(pk), str(language), str(concept), text, tuple(segments.split()))
+        for pk, language, concept, text, segments in rows
+    ]
+    return unknown_sounds(forms, scope.dataset.alphabet)
 
 
 def profile_of(language: Language) -> Profile:

@@ -14,7 +14,7 @@ from annotation.access.rules import member
 from annotation.access.scope import Scope
 from annotation.errors import Conflict
 from annotation.exchange.exports import Export
-from annotation.exchange.orthography import effects_of, profile_of, save_profile
+from annotation.exchange.orthography import effects_of, profile_of, save_profile, unknown_sounds_of
 from annotation.query import number_in
 from annotation.wordlists.models import Language
 from annotation.wordlists.words import typed
@@ -22,8 +22,6 @@ from engine.errors import InputError
 from engine.formats import FORMATS, limits
 from engine.formats.profile_files import parse_rules, read_profile, write_profile
 from engine.sounds.profiles import Profile
-from engine.sounds.unknown import unknown_sounds
-from engine.wordlist import Form
 
 SOUNDS_SHOWN = 200
 WORDS_A_SOUND = 12
@@ -38,9 +36,7 @@ def report(request: HttpRequest, scope: Scope) -> HttpResponse:
     languages = {
         str(each.pk): each for each in scope.dataset.languages.annotate(words=words).order_by("position", "pk")
     }
-    rows = scope.dataset.forms.order_by("pk").values_list("pk", "language_id", "concept_id", "text", "segments")
-    forms = [Form(str(pk), str(lang), str(concept), text, tuple(cut.split())) for pk, lang, concept, text, cut in rows]
-    unknown = unknown_sounds(forms, scope.dataset.alphabet)
+    unknown = unknown_sounds_of(scope)
     affected = Counter({form.id: form.language for each in unknown for form in each.forms}.values())
     chosen = [each for each in unknown if each.sound == request.GET.get("sound")]
     context = {

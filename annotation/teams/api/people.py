@@ -9,7 +9,7 @@ from rest_framework import serializers
 from annotation.access.models import Membership, Role
 from annotation.access.scope import Scope
 from annotation.accounts.services import full_link
-from annotation.api.fields import Id, Ids, Input, Output, RoleName, Strings, Text, Username, VersionSeen
+from annotation.api.fields import Id, Ids, Input, Many, Output, RoleName, Strings, Text, Username, VersionSeen
 from annotation.api.routes import Call, Routes
 from annotation.history.api import EditMade
 from annotation.history.models import Edit
@@ -62,7 +62,7 @@ class SheetVersion(VersionSeen):
 
 
 class Approval(Input):
-    sheets = serializers.ListField(child=SheetVersion(), allow_empty=False, max_length=10_000)
+    sheets = Many(SheetVersion(), allow_empty=False)
 
 
 class SendingBack(VersionSeen):

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from annotation.access.models import Role
-from annotation.api.fields import Id, Ids, Input, Output, Span, Strings, Text, Username, Version
+from annotation.api.fields import Id, Ids, Input, Output, Span, Strings, Text, TextList, Username, Version
 from annotation.api.routes import Call, Routes
 from annotation.history.api import EditMade
 from annotation.history.models import Edit
@@ -90,7 +90,7 @@ class BlockSerializer(Output):
 
 class ComparisonSerializer(Output):
     version = serializers.IntegerField(help_text="Of the team's sheet.")
-    people = Strings()
+    people = TextList()
     agreed = BlockSerializer(many=True)
     disputes = serializers.ListField(child=BlockSerializer(many=True), help_text="Each can be decided by itself.")
     agreed_loans = serializers.ListField(child=serializers.IntegerField())

@@ -1,0 +1,237 @@
+"""Judgments named by their ids, as scripts write them: many in one edit, and all or none.
+
+A new judgment never displaces one that is there, and a stored one changes only for someone who names its version.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from django.db.models import Exists, OuterRef
+
+from annotation.access.scope import Scope
+from annotation.errors import Conflict
+from annotation.history.draft import Draft
+from annotation.history.editing import editing
+from annotation.history.models import Edit
+from annotation.review.board import segments_of
+from annotation.review.change import reassign
+from annotation.review.models import CognateSet, Judgment, read_span, write_span
+from annotation.review.queue import sheets_of
+from annotation.wordlists.citations import checked_citations
+from annotation.wordlists.models import Form
+from annotation.wordlists.words import typed
+from engine.errors import InputError
+from engine.wordlist import GAP, Span
+
+MAX_JUDGMENTS = 10_000
+
+LabelReach = Literal["concept", "dataset"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Decision:
+    """What is said of a word or morpheme. `None` leaves a field as it is."""
+
+    cognate_set: int | None = None
+    new_set: str | None = None  # a label: decisions that share it go into one new set
+    doubt: bool | None = None
+    alignment: Sequence[str] | None = None
+    note: str | None = None
+    sources: Sequence[str] | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Addition(Decision):
+    form: int
+    span: Sequence[int] = ()
+    also: bool = False  # beside the judgments that the word has
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Amendment(Decision):
+    id: int
+    version: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Withdrawal:
+    id: int
+    version: int
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    edit: Edit | None  # none if nothing changed
+    added: Sequence[Judgment]
+    changed: Sequence[Judgment]
+
+
+def judge(
+    scope: Scope,
+    add: Sequence[Addition] = (),
+    change: Sequence[Amendment] = (),
+    withdraw: Sequence[Withdrawal] = (),
+    labels: LabelReach | None = None,
+) -> Outcome:
+    """`labels` says whether one label under two concepts makes one set or two. It is needed only if that occurs."""
+    if len(add) + len(change) + len(withdraw) > MAX_JUDGMENTS:
+        raise InputError(f"One edit may have up to {MAX_JUDGMENTS:,} judgments.")
+    with editing(scope, "judge") as draft:
+        batch = _Batch(draft, [one.form for one in add], [*change, *withdraw])
+        decided = [(one, batch.stored[one.id].form_id) for one in change]
+        batch.prepare([*decided, *((one, one.form) for one in add)], labels)
+        for withdrawal in withdraw:
+            draft.remove(batch.stored[withdrawal.id])
+        changed = [batch.amend(one) for one in change]
+        added = draft.create([batch.new_judgment(one) for one in add])
+        batch.finish()
+        draft.summary = batch.summary({"added": len(add), "changed": len(change), "withdrew": len(withdraw)})
+    return Outcome(draft.saved, added, changed)
+
+
+class _Batch:
+    def __init__(self, draft: Draft, form_ids: Collection[int], named: Sequence[Amendment | Withdrawal]) -> None:
+        self.draft, self.layer = draft, draft.scope.layer
+        self.stored = self._as_seen(named)
+        self.sets_left = {judgment.cognate_set_id for judgment in self.stored.values()}
+        self.forms = self._words({*form_ids, *(judgment.form_id for judgment in self.stored.values())})
+        self.by_form: dict[int, list[Judgment]] = defaultdict(list)
+        for judgment in Judgment.objects.filter(layer=self.layer, form__in=self.forms).defer("extra", "sources"):
+            self.by_form[judgment.form_id].append(self.stored.get(judgment.pk, judgment))
+        self.new_sets: dict[tuple[str, int], CognateSet] = {}  # by label and concept
+        self.citations: dict[str, str] = {}
+
+    def prepare(self, decisions: Sequence[tuple[Decision, int]], labels: LabelReach | None) -> None:
+        """Check the sets and citations that the decisions name, and make the new sets."""
+        if any(one.cognate_set and one.new_set for one, _ in decisions):
+            raise InputError("A judgment names either a set or a new_set, not both.")
+        self._check_sets({one.cognate_set for one, _ in decisions if one.cognate_set})
+        cited = list({citation for one, _ in decisions for citation in one.sources or ()})
+        present = {citation for judgment in self.stored.values() for citation in judgment.sources}
+        self.citations = dict(zip(cited, checked_citations(self.draft.dataset, cited, present), strict=True))
+
+        uses = dict.fromkeys((one.new_set, self.forms[form].concept_id) for one, form in decisions if one.new_set)
+        repeated = [label for label, count in Counter(label for label, _ in uses).items() if count > 1]
+        if repeated and labels is None:
+            raise InputError(
+                f"The new_set “{repeated[0]}” stands under several concepts. Give labels as “concept” if each "
+                "concept has labels of its own, or as “dataset” if these words share one set."
+            )
+        made: dict[object, CognateSet] = defaultdict(lambda: CognateSet(layer_id=self.layer.pk))
+        self.new_sets = {use: made[use[0] if labels == "dataset" else use] for use in uses}
+        self.draft.create(list(made.values()))
+
+    def amend(self, one: Amendment) -> Judgment:
+        judgment = self.stored[one.id]
+        form = self.forms[judgment.form_id]
+        set_id = self._set_of(one, form)
+        if set_id and set_id != judgment.cognate_set_id:
+            reassign(self.draft, judgment, set_id)
+        self.draft.update(judgment, **self._details(one, form, read_span(judgment.span)))
+        return judgment
+
+    def new_judgment(self, one: Addition) -> Judgment:
+        form, span = self.forms[one.form], tuple(one.span)
+        set_id = self._set_of(one, form)
+        if set_id is None:
+            raise InputError(f"The judgment of {_named(form)} needs a set or a new_set.")
+        if span and (list(span) != sorted(set(span)) or span[-1] >= len(form.segments.split())):
+            raise InputError(f"A span lists positions of segments in rising order: {_named(form)} has no {list(span)}.")
+        if not one.also:
+            self._refuse_overlap(form, span)
+        judgment = Judgment(
+            layer_id=self.layer.pk,
+            form_id=form.pk,
+            cognate_set_id=set_id,
+            span=write_span(span),
+            author_id=self.draft.scope.user.pk,
+            **self._details(one, form, span),
+        )
+        self.by_form[form.pk].append(judgment)
+        return judgment
+
+    def finish(self) -> None:
+        """Refuse a word that is now twice in one set, and retire the sets that have nothing left to say."""
+        for form_id, judgments in self.by_form.items():
+            places = [(judgment.cognate_set_id, judgment.span) for judgment in judgments if not judgment.removed]
+            if len(set(places)) < len(places):
+                raise Conflict(f"That would put {_named(self.forms[form_id])} in the same set twice.")
+        self.draft.flush()
+        members = Judgment.all_objects.filter(cognate_set=OuterRef("pk"), removed=False)
+        for emptied in CognateSet.objects.filter(~Exists(members), pk__in=self.sets_left):
+            if not (emptied.note or emptied.proto_form or emptied.sources):
+                self.draft.remove(emptied)
+
+    def summary(self, counts: dict[str, int]) -> str:
+        done = {verb: count for verb, count in counts.items() if count}
+        if sum(done.values()) == 1:
+            (form,) = self.forms.values()
+            return f"{next(iter(done)).capitalize()} a judgment of {form.language.name} {form.text}"
+        return ", ".join(f"{verb} {count:,} judgment{'s' * (count > 1)}" for verb, count in done.items()).capitalize()
+
+    def _as_seen(self, named: Sequence[Amendment | Withdrawal]) -> dict[int, Judgment]:
+        if len({one.id for one in named}) < len(named):
+            raise InputError("Name each judgment only once.")
+        stored = Judgment.all_objects.filter(layer=self.layer).in_bulk([one.id for one in named])
+        for one in named:
+            if one.id not in stored:
+                raise InputError(f"This layer has no judgment {one.id}.")
+            self.draft.expect(stored[one.id], one.version, f"Judgment {one.id}")
+            if stored[one.id].removed:
+                raise Conflict(f"Judgment {one.id} has been withdrawn.")
+        return stored
+
+    def _words(self, ids: set[int]) -> dict[int, Form]:
+        """A blind layer has sheets only for the concepts of its round."""
+        reachable = Form.all_objects.filter(concept__in=sheets_of(self.layer).values("concept"))
+        forms = reachable.only("language_id", "concept_id", "text", "segments", "removed").in_bulk(ids)
+        if missing := ids - forms.keys():
+            raise InputError(f"This layer has no form {min(missing)} to judge.")
+        if gone := [form for form in forms.values() if form.removed]:
+            raise Conflict(f"{_named(gone[0])} has been removed.")
+        return forms
+
+    def _check_sets(self, ids: set[int]) -> None:
+        sets = CognateSet.all_objects.filter(layer=self.layer).only("removed", "merged_into_id").in_bulk(ids)
+        if missing := ids - sets.keys():
+            raise InputError(f"This layer has no set {min(missing)}.")
+        for pk, found in sets.items():
+            if found.removed:
+                fate = f"merged into set {found.merged_into_id}" if found.merged_into_id else "removed"
+                raise Conflict(f"Set {pk} has been {fate}.")
+
+    def _set_of(self, one: Decision, form: Form) -> int | None:
+        return self.new_sets[one.new_set, form.concept_id].pk if one.new_set else one.cognate_set
+
+    def _refuse_overlap(self, form: Form, span: Span) -> None:
+        for other in self.by_form[form.pk]:
+            if other.removed or (span and other.span and set(span).isdisjoint(read_span(other.span))):
+                continue
+            if other.pk is None:
+                raise InputError(f"{_named(form)} is judged twice. If it is in both sets, give also as true.")
+            raise Conflict(
+                f"{_named(form)} has judgment {other.pk} already, at version {other.version}. "
+                "Change or withdraw that one or, for a second set, give also as true."
+            )
+
+    def _details(self, one: Decision, form: Form, span: Span) -> dict[str, object]:
+        details: dict[str, object] = {"doubt": one.doubt, "note": one.note}
+        if one.sources is not None:
+            details["sources"] = [self.citations[citation] for citation in one.sources]
+        if one.alignment is not None:
+            details |= {"alignment": _checked_alignment(one.alignment, form, span), "stale": False}
+        return {name: value for name, value in details.items() if value is not None}
+
+
+def _checked_alignment(cells: Iterable[str], form: Form, span: Span) -> str:
+    alignment, word = typed(" ".join(cells)), segments_of(form)
+    segments = [segment for position, segment in enumerate(word) if not span or position in span]
+    if alignment and [cell for cell in alignment.split() if cell != GAP] != segments:
+        raise InputError(f"An alignment of {_named(form)} must be “{' '.join(segments)}” with gaps as “{GAP}”.")
+    return alignment
+
+
+def _named(form: Form) -> str:
+    return f"“{form.text}” (form {form.pk})"
