@@ -19,9 +19,10 @@ from engine.cognates.result import ConceptProposal
 from engine.cognates.second_opinion import second_opinion
 from engine.cognates.settings import Settings
 from engine.wordlist import Wordlist
-from training.corpus import Entry, entries, entry
+from training.corpus import Entry, entry
+from training.learned.certainty import expert_groups, misplaced
 from training.learned.examples import cut, judged_only
-from training.learned.folds import held_out_weights
+from training.learned.folds import held_out_weights, scored_lists
 
 Proposals = dict[str, ConceptProposal]
 Figures = dict[str, float]
@@ -41,9 +42,6 @@ class Trial:
     def propose(self, reviewed: Collection[str], wanted: Collection[str]) -> Proposals:
         return self.learner.propose(judged_only(self.wordlist, set(reviewed)), wanted).concepts
 
-    def gold(self, proposal: ConceptProposal) -> np.ndarray:
-        return np.unique([self.sets[form][0] for form in proposal.forms], return_inverse=True)[1]
-
     def score(self, proposals: Proposals) -> PartitionScores:
         gold = [(name, self.sets[form][0]) for name, one in proposals.items() for form in one.forms]
         return score_partition(
@@ -51,25 +49,13 @@ class Trial:
         )
 
     def calibration(self, proposals: Proposals) -> float:
-        cognate = np.concatenate([same_label(self.gold(one)) for one in proposals.values()])
+        cognate = np.concatenate([same_label(expert_groups(one, self.sets)) for one in proposals.values()])
         return calibration_error(cognate, np.concatenate([one.probabilities for one in proposals.values()]))
 
     def misplaced_among_least_certain(self, proposals: Proposals) -> float:
-        wrong = np.concatenate([misplaced(self.gold(one), one.groups) for one in proposals.values()])
+        wrong = np.concatenate([misplaced(expert_groups(one, self.sets), one.groups) for one in proposals.values()])
         order = np.argsort(np.concatenate([one.certainty for one in proposals.values()]), kind="stable")
         return float(wrong[order[: len(order) // 5]].sum() / max(wrong.sum(), 1))
-
-
-def misplaced(gold: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """The words that must change sets, once proposed and expert sets are matched one to one, largest overlap first."""
-    overlaps = np.zeros((groups.max() + 1, gold.max() + 1), dtype=int)
-    np.add.at(overlaps, (groups, gold), 1)
-    matches = np.full(len(overlaps), -1)
-    while overlaps.any():
-        group, expert_set = np.unravel_index(overlaps.argmax(), overlaps.shape)
-        matches[group] = expert_set
-        overlaps[group] = overlaps[:, expert_set] = 0
-    return matches[groups] != gold
 
 
 def unreviewed(trial: Trial) -> Figures:
@@ -168,9 +154,7 @@ def measure(source: Entry) -> Figures:
 
 
 def main(names: Sequence[str]) -> None:
-    sources = [entry(name) for name in names] or [
-        one for one in entries("test") if one.name.startswith(("list2017", "rama2018"))
-    ]
+    sources = [entry(name) for name in names] or scored_lists()
     rows = {f"`{source.name}`": measure(source) for source in sources}
     rows["mean"] = means(list(rows.values()))
     print_table(rows, ["F", "F, 12.5%", "F, 50%", "corrections", "corrections, whole review", "expected"])

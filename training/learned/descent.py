@@ -25,7 +25,7 @@ class Recipe:
 @dataclass(frozen=True)
 class Sample:
     features: Features  # a row for each pair
-    cognate: NDArray[np.bool_]
+    targets: NDArray[np.bool_] | Floats
     weights: Floats
     lists: NDArray[np.intp]
 
@@ -56,7 +56,7 @@ def fit_network(sample: Sample, recipe: Recipe) -> Network:
         for matrix, bias in zip(matrices[:-1], biases, strict=False):
             values.append(np.maximum(values[-1] @ matrix + bias, 0))
         logits = (values[-1] @ matrices[-1] + biases[-1])[:, 0] + habits[lists]
-        errors = (sigmoid(logits) - sample.cognate[rows]) * weights[rows]
+        errors = (sigmoid(logits) - sample.targets[rows]) * weights[rows]
         habit_slopes = np.bincount(lists, errors + recipe.habit_penalty * habits[lists] * weights[rows], len(habits))
         matrix_slopes, bias_slopes, signal = [], [], errors[:, None]
         for depth in reversed(range(len(matrices))):

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from engine.cognates.learned.network import SHIPPED, Weights
-from training.corpus import trainable
+from training.corpus import Entry, entries, trainable
 from training.learned.descent import Recipe
 from training.learned.examples import cuts_of
 from training.learned.train import train
@@ -18,6 +18,11 @@ FOLDS = (
     frozenset({"Indo-European", "Turkic", "Hmong-Mien", "Tai-Kadai"}),
     frozenset({"Austronesian", "Pama-Nyungan", "Afro-Asiatic", "Mayan"}),
 )
+
+
+def scored_lists() -> list[Entry]:
+    """The lists of the model card's figures."""
+    return [entry for entry in entries("test") if entry.name.startswith(("list2017-", "rama2018-"))]
 
 
 @cache

@@ -7,7 +7,6 @@ and what it pays heed to. What that leaves unexplained is credited to the sound 
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from engine.align.pairwise import Floats
@@ -16,12 +15,14 @@ from engine.cognates.learned.analysis import Analysis
 from engine.cognates.learned.correspondences import Layout
 from engine.cognates.learned.network import STEPS_PER_UNIT, sigmoid
 from engine.cognates.learned.spelling import CLASSES
+from engine.kernels import kernel_with
 from engine.sounds.encoding import Indices
 
 Pairs = NDArray[np.intp] | slice
 
 _PAIRS_PER_CONCEPT = 300
-_NEWTON_STEPS = 5
+_NEWTON_STEPS = 4
+_STEP_LENGTHS = (1.0, 0.5, 0.1)  # far from the fit, a whole step overshoots
 _PAIRS_FOR_CURVATURE = 4000
 
 
@@ -29,11 +30,11 @@ _PAIRS_FOR_CURVATURE = 4000
 class Caution:
     """The precision of the Gaussian prior on each kind of correction."""
 
-    bias: float = 0.5
-    slope: float = 3.0
+    bias: float = 1.0
+    slope: float = 8.0
     feature: float = 6.0
-    class_pair: float = 10.0
     sound: float = 2.0
+    credit: float = 4.0
 
 
 @dataclass(frozen=True)
@@ -96,38 +97,46 @@ class Pupil:
         return corrected
 
     def _regress(self, inputs: Floats, logits: Floats, cognate: Floats, weights: Floats) -> Floats:
-        precisions = np.full(inputs.shape[1], self._caution.feature)
+        precisions = np.full(inputs.shape[1], self._caution.feature, dtype=np.float32)
         precisions[:2] = self._caution.bias, self._caution.slope
-        coefficients = np.zeros(inputs.shape[1], dtype=np.float32)
+        coefficients = np.zeros_like(precisions)
         stride = -(-len(logits) // _PAIRS_FOR_CURVATURE)
+
+        def cost(logits: Floats, coefficients: Floats) -> float:
+            surprise = np.maximum(logits, 0) - cognate * logits + np.log1p(np.exp(-np.abs(logits)))
+            return float(weights @ surprise + precisions @ coefficients**2 / 2)
+
         for _ in range(_NEWTON_STEPS):
             probabilities = sigmoid(logits)
             slope = (weights * (cognate - probabilities)) @ inputs - precisions * coefficients
-            curvatures = weights * probabilities * (1 - probabilities)
-            scaled = inputs[::stride] * np.sqrt(stride * curvatures[::stride, None])
-            step = np.linalg.solve(scaled.T @ scaled + np.diag(precisions), slope).astype(np.float32)
+            curvatures = (weights * probabilities * (1 - probabilities))[::stride]
+            scaled = inputs[::stride] * np.sqrt(stride * curvatures[:, None])
+            step = np.linalg.solve(scaled.T @ scaled + np.diag(precisions), slope)
             change = inputs @ step
-            # The length that the curvature of all the pairs calls for, but no leap: far from the fit Newton overshoots.
-            length = float(slope @ step / (curvatures @ change**2 + precisions @ step**2 + 1e-12))
-            length = min(length, 1.5 / (float(np.abs(change).mean()) + 1e-12))
-            coefficients += length * step
-            logits = logits + length * change
+            costs = {length: cost(logits + length * change, coefficients + length * step) for length in _STEP_LENGTHS}
+            length = min(costs, key=costs.__getitem__)
+            coefficients, logits = coefficients + length * step, logits + length * change
         return coefficients
 
     def _credit_sounds(self, first: Indices, second: Indices, errors: Floats, curvatures: Floats) -> Floats:
-        layout, caution = self._analysis.layout, self._caution
-        by_sound = np.zeros((2, len(layout.classes), CLASSES), dtype=np.float32)
-        for values, table in zip((errors, curvatures), by_sound, strict=True):
-            _visit(layout, first, second, values, table, True)
-        by_class = (np.arange(CLASSES)[:, None] == layout.classes).astype(np.float32) @ by_sound
-        class_credit = by_class[0] / (by_class[1] + caution.class_pair)
-        sound_credit = by_sound[0] / (by_sound[1] + caution.sound)
-        credit = class_credit[layout.classes] + sound_credit
-        # Each sound was credited with all of its pair's error, so the sum is scaled to the best fit.
-        change = np.zeros(len(errors), dtype=np.float32)
-        _visit(layout, first, second, change, credit, False)
-        penalty = caution.class_pair * (class_credit**2).sum() + caution.sound * (sound_credit**2).sum()
-        return credit * np.float32(errors @ change / (curvatures @ change**2 + penalty + 1e-12))
+        """The credits are scaled by how well those from each half of the concepts foretell the other half's errors."""
+        layout = self._analysis.layout
+        is_odd = np.unique(layout.concepts[first], return_inverse=True)[1] % 2 == 1
+        halves = (is_odd, ~is_odd)
+        sums = np.zeros((2, 2, len(layout.classes), CLASSES), dtype=np.float32)
+        for half, tables in zip(halves, sums, strict=True):
+            for values, table in zip((errors, curvatures), tables, strict=True):
+                _visit(layout, first[half], second[half], values[half], table, True)
+        gain = cost = 0.0
+        for half, tables in zip(halves, sums[::-1], strict=True):
+            change = np.zeros(half.sum(), dtype=np.float32)
+            _visit(layout, first[half], second[half], change, self._credits(tables), False)
+            gain, cost = gain + errors[half] @ change, cost + curvatures[half] @ change**2
+        return self._credits(sums.sum(axis=0)) * np.float32(max(gain, 0) / (cost + self._caution.credit))
+
+    def _credits(self, sums: Floats) -> Floats:
+        errors, curvatures = sums
+        return errors / (curvatures + self._caution.sound)
 
 
 def _draw_pairs(items: Items, probabilities: Floats) -> tuple[NDArray[np.intp], Floats]:
@@ -144,7 +153,7 @@ def _draw_pairs(items: Items, probabilities: Floats) -> tuple[NDArray[np.intp], 
     return pairs, weights[pairs] / chances[pairs]
 
 
-@njit(nogil=True, cache=True, fastmath=True)
+@kernel_with(fastmath=True)
 def _visit(layout: Layout, first: Indices, second: Indices, values: Floats, table: Floats, to_table: bool) -> None:
     """Add each pair's value to the table's cells for its correspondences, or else those cells to its value."""
     offsets, sounds, classes, partners = layout.offsets, layout.sounds, layout.classes, layout.partners

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from engine.align.pairwise import Alignments, Floats, Scoring, align_pairs, count_columns, score_pairs, self_scores
 from engine.cognates.items import Items
 from engine.cognates.learned.network import Features, pack, sigmoid
 from engine.cognates.learned.spelling import CLASSES, TONE, TONE_KIND, VOWEL_KIND, Spelling
+from engine.kernels import kernel, kernel_with
 from engine.parallel import thread_map
 from engine.progress import Progress
 from engine.sounds.encoding import Indices
@@ -112,7 +112,7 @@ def _scores_by_chance(spelling: Spelling, scoring: Scoring) -> tuple[Floats, Flo
     return scores.mean(axis=1), np.sqrt(scores.var(axis=1) / 2 + 2)
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _keep_partners(
     offsets: Indices,
     places: Indices,
@@ -137,7 +137,7 @@ def _keep_partners(
 _LENGTH, _SURPRISAL, _HEAD, _TAIL, _INSIDE, _SHARED, _MORPHEMES, _FIRST_MATCH = range(8)
 
 
-@njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@kernel_with(fastmath=True, error_model="numpy")
 def _measure(
     spelling: Spelling, sound_scores: Floats, left: Indices, right: Indices, found: Alignments, measures: Floats
 ) -> None:

@@ -7,7 +7,6 @@ list, one for the word's language against all others, and one for the two langua
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from engine.align.pairwise import Floats
@@ -15,6 +14,7 @@ from engine.cognates.items import Items
 from engine.cognates.learned.comparison import Comparison
 from engine.cognates.learned.network import STEPS_PER_UNIT, Features
 from engine.cognates.learned.spelling import CLASSES, TONE_KIND, VOWEL_KIND, Spelling, words_by_language
+from engine.kernels import kernel_with
 from engine.parallel import thread_map
 from engine.sounds.encoding import Indices, offsets_of
 
@@ -109,14 +109,14 @@ def regularity(items: Items, layout: Layout, sound_scores: Floats, weights: Floa
     return halves[0].T
 
 
-@njit(nogil=True, cache=True, inline="always")
+@kernel_with(inline="always")
 def pair_number(first_pair: int, size: int, one: int, other: int) -> int:
     """Where the pair of two items, counted from the start of their concept, stands in a pair array."""
     low, high = min(one, other), max(one, other)
     return first_pair + low * (2 * size - low - 1) // 2 + high - low - 1
 
 
-@njit(nogil=True, cache=True, fastmath=True)
+@kernel_with(fastmath=True)
 def _count_classes(layout: Layout, weights: Floats, concept: int, counts: Floats) -> None:
     offsets, sounds, classes, partners = layout.offsets, layout.sounds, layout.classes, layout.partners
     start, end = layout.concept_offsets[concept], layout.concept_offsets[concept + 1]
@@ -135,7 +135,7 @@ def _count_classes(layout: Layout, weights: Floats, concept: int, counts: Floats
                 counts[classes[sounds[at]] * _PLACES + layout.places[at], outcome] += weight
 
 
-@njit(nogil=True, cache=True, fastmath=True)
+@kernel_with(fastmath=True)
 def _count_words(
     layout: Layout, weights: Floats, words: Indices, sign: float, with_all: Floats, with_each: Floats, totals: Floats
 ) -> None:
@@ -169,7 +169,7 @@ def _count_words(
                 with_all[sound * _PLACES + layout.places[at], CLASSES] += weight * damping
 
 
-@njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@kernel_with(fastmath=True, error_model="numpy")
 def _score_language(
     layout: Layout, weights: Floats, in_list: Floats, language: int, words: Indices, halves: Features
 ) -> None:

@@ -24,7 +24,7 @@ from engine.sounds.encoding import Indices
 from engine.wordlist import Wordlist
 
 # On 1 - probability. The networks' output is a probability on any list, so these are not fitted to a corpus.
-THRESHOLDS = {"upgma": 0.55, "infomap": 0.5, "mcl": 0.5}
+THRESHOLDS = {"tapered": 0.6, "upgma": 0.5, "infomap": 0.5, "mcl": 0.5}
 
 # A judged concept is scored by what was learnt without its fold, so that its probabilities are a second opinion.
 _FOLDS = 5

@@ -46,25 +46,36 @@ class Network:
         return found
 
 
+def save_networks(path: Path, networks: tuple[Network, ...], **tables: Floats) -> None:
+    arrays = {"depths": np.array([len(network.layers) for network in networks]), **tables}
+    for stage, network in enumerate(networks):
+        arrays |= {f"stage{stage}_layer{depth}": layer for depth, layer in enumerate(network.layers)}
+    np.savez_compressed(path, allow_pickle=False, **arrays)
+
+
+def load_networks(path: Path) -> tuple[tuple[Network, ...], dict[str, Floats]]:
+    """The networks, and the other tables of the file."""
+    with np.load(path, allow_pickle=False) as file:
+        arrays = dict(file)
+    networks = tuple(
+        Network(tuple(arrays.pop(f"stage{stage}_layer{depth}") for depth in range(layers)))
+        for stage, layers in enumerate(arrays.pop("depths"))
+    )
+    return networks, arrays
+
+
 @dataclass(frozen=True)
 class Weights:
     sound_scores: Floats
     networks: tuple[Network, ...]  # one for each stage of the analysis
 
     def save(self, path: Path) -> None:
-        arrays = {"sound_scores": self.sound_scores, "depths": np.array([len(one.layers) for one in self.networks])}
-        for stage, network in enumerate(self.networks):
-            arrays |= {f"stage{stage}_layer{depth}": layer for depth, layer in enumerate(network.layers)}
-        np.savez_compressed(path, allow_pickle=False, **arrays)
+        save_networks(path, self.networks, sound_scores=self.sound_scores)
 
     @classmethod
     def load(cls, path: Path) -> "Weights":
-        with np.load(path, allow_pickle=False) as arrays:
-            networks = tuple(
-                Network(tuple(arrays[f"stage{stage}_layer{depth}"] for depth in range(layers)))
-                for stage, layers in enumerate(arrays["depths"])
-            )
-            return cls(arrays["sound_scores"], networks)
+        networks, tables = load_networks(path)
+        return cls(tables["sound_scores"], networks)
 
 
 @cache

@@ -4,10 +4,10 @@ import unicodedata
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from engine.align.pairwise import Floats
 from engine.cognates.items import MAX_SEGMENTS, Items
+from engine.kernels import kernel
 from engine.sounds.classes import ASJP_CLASSES, BOUNDARY, DOLGOPOLSKY_CLASSES, classify
 from engine.sounds.encoding import Indices, Sequences, offsets_of
 from engine.wordlist import Transcription
@@ -114,7 +114,7 @@ def _surprisal(words: Sequences, items: Items) -> Floats:
     return -np.log(chances)
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _predict(
     classes: Indices,
     offsets: Indices,
@@ -151,7 +151,7 @@ def _predict(
             start = end
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _count(classes: Indices, offsets: Indices, words: Indices, step: int, counts: Floats, weight: float) -> None:
     """The index CLASSES stands for any sound before; the last index 0 holds the total."""
     for word in words:
