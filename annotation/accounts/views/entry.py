@@ -19,7 +19,7 @@ from annotation.accounts.throttle import remember_browser
 
 
 def let_in(request: HttpRequest, user: User, address: str) -> HttpResponse:
-    login(request, user)
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
     response = redirect(address)
     remember_browser(response, user)
     return response
