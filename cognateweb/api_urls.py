@@ -8,10 +8,11 @@ from annotation.api.endpoint import urls_of
 from annotation.archive import api as archive
 from annotation.detection.api import proposals, runs
 from annotation.exchange.api import exports, imports, spelling
+from annotation.explore.api import comparisons, sources
 from annotation.history import api as history
 from annotation.jobs import api as jobs
-from annotation.review.api import actions, judgments, sheets
-from annotation.teams.api import discussion, people, rounds
+from annotation.review.api import actions, evidence, judgments, sheets
+from annotation.teams.api import discussion, people, publishing, rounds
 from annotation.wordlists.api import datasets, words
 
 SUBJECTS = [
@@ -20,14 +21,18 @@ SUBJECTS = [
     exports.routes,
     jobs.routes,
     words.routes,
+    sources.routes,
     spelling.routes,
     runs.routes,
     proposals.routes,
     judgments.routes,
     sheets.routes,
+    evidence.routes,
     actions.routes,
+    comparisons.routes,
     history.routes,
     people.routes,
+    publishing.routes,
     rounds.routes,
     discussion.routes,
     archive.routes,

@@ -135,3 +135,7 @@ class VersionSeen(Input):
 class Started(Output):
     id = serializers.IntegerField()
     job = serializers.IntegerField(source="job_id", help_text="Ask `jobs/{job}/` until its state is `done`.")
+
+
+class JobStarted(Output):
+    job = serializers.IntegerField(source="pk", help_text="Ask `jobs/{job}/` until its state is `done`.")

@@ -1,6 +1,7 @@
 """Pages of a list. Rows of the database are paged by id, so that edits between two pages skip or repeat none."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import QuerySet
@@ -22,7 +23,23 @@ class Paging(Input):
     )
 
 
-def page_of(rows: QuerySet[Any] | Sequence[Any], shape: Shape, request: Request, limit: int, cursor: int) -> Any:
+@dataclass(frozen=True, slots=True)
+class Lazily:
+    """A list whose rows cost something to describe, which is done for one page of them only."""
+
+    rows: Sequence[Any]
+    describe: Callable[[Any], Iterable[Any]]  # takes several rows
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, part: slice) -> Iterable[Any]:
+        return self.describe(self.rows[part])
+
+
+def page_of(
+    rows: QuerySet[Any] | Sequence[Any] | Lazily, shape: Shape, request: Request, limit: int, cursor: int
+) -> Any:
     """A queryset comes oldest first, unless its ordering begins with a descending field."""
     if isinstance(rows, QuerySet):
         newest_first = any(str(name).startswith("-") for name in rows.query.order_by[:1])

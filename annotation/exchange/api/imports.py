@@ -8,12 +8,13 @@ from rest_framework import serializers
 
 from annotation.access.models import Role
 from annotation.access.rules import SIGNED_IN
-from annotation.api.fields import Input, Output, Started, Text, TextList, Version
+from annotation.api.fields import Input, JobStarted, Output, Started, Text, TextList, Version
 from annotation.api.routes import DATASET, Call, Routes
 from annotation.exchange import imports, updates
 from annotation.exchange.models import Upload
 from annotation.exchange.preview import PREVIEW_BYTES, Preview, preview_of
 from annotation.exchange.uploads import keep_upload
+from annotation.jobs.models import Job
 from engine.errors import InputError
 from engine.formats import Options, limits
 from engine.formats.columns import ROLES, WIDE_ROLES
@@ -63,10 +64,6 @@ class NewImport(FurtherFile):
         help_text="The file's become a layer, continue the team's for unjudged words, or are ignored.",
     )
     words_revision = Version(required=False, help_text="The preview's. The job fails if words have changed since.")
-
-
-class ImportStarted(Output):
-    job = serializers.IntegerField(source="pk")
 
 
 class ColumnSerializer(Output):
@@ -130,9 +127,9 @@ def preview_upload(call: Call) -> Preview:
     return _preview(call, _options(call))
 
 
-@routes.post(f"{DATASET}imports/", Role.CURATOR, body=NewImport, returns=ImportStarted, status=201, starts_job=True)
+@routes.post(f"{DATASET}imports/", Role.CURATOR, body=NewImport, returns=JobStarted, status=201, starts_job=True)
 @transaction.atomic
-def import_into_dataset(call: Call) -> Any:
+def import_into_dataset(call: Call) -> Job:
     """New and corrected words, as one edit that can be undone. No word is removed, and no judgment changed."""
     return updates.start_update(
         call.scope,

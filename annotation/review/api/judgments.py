@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db.models import F, QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
@@ -20,6 +21,7 @@ from annotation.api.fields import (
     VersionSeen,
 )
 from annotation.api.routes import Call, Routes
+from annotation.explore.sets import describe_set, living_heir
 from annotation.review import bulk
 from annotation.review.models import CognateSet, Judgment, Loan
 
@@ -111,6 +113,12 @@ class SetSerializer(Row):
     extra = Extra()
 
 
+class SetChange(VersionSeen):
+    proto_form = Text(500)
+    note = Text()
+    sources = Strings(required=False)
+
+
 class SetFilter(Input):
     identifier = serializers.CharField(required=False)
     concept = Id(required=False)
@@ -170,7 +178,7 @@ def withdraw_judgment(call: Call, judgment_id: int) -> None:
 
 @routes.get("sets/", Role.VIEWER, query=SetFilter, page=SetSerializer)
 def list_sets(call: Call) -> QuerySet[CognateSet]:
-    """`judgments/?set=` lists a set's members. Sets are described, merged and split on a concept's sheet."""
+    """`judgments/?set=` lists a set's members. Sets are merged and split on a concept's sheet."""
     sets = CognateSet.objects.filter(layer=call.scope.layer)
     if concept := call.query.pop("concept", None):
         sets = sets.filter(pk__in=Judgment.objects.filter(form__concept=concept).values("cognate_set"))
@@ -179,7 +187,16 @@ def list_sets(call: Call) -> QuerySet[CognateSet]:
 
 @routes.get("sets/<int:set_id>/", Role.VIEWER, returns=SetSerializer)
 def get_set(call: Call, set_id: int) -> CognateSet:
-    return get_object_or_404(CognateSet.objects, layer=call.scope.layer, pk=set_id)
+    """For a set that has been merged, the one that holds its words now."""
+    found = living_heir(call.scope, set_id)
+    if found.removed:
+        raise Http404("That set has been removed.")
+    return found
+
+
+@routes.patch("sets/<int:set_id>/", Role.ANNOTATOR, body=SetChange, returns=SetSerializer)
+def change_set(call: Call, set_id: int) -> CognateSet:
+    return describe_set(call.scope, set_id, **call.body)
 
 
 @routes.get("loans/", Role.VIEWER, page=LoanSerializer)

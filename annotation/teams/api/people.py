@@ -14,7 +14,7 @@ from annotation.api.routes import Call, Routes
 from annotation.history.api import EditMade
 from annotation.history.models import Edit
 from annotation.review.api.sheets import get_sheet
-from annotation.teams import invitations, members, workflow
+from annotation.teams import dashboard, invitations, members, workflow
 from annotation.teams.models import Invitation
 from engine.errors import InputError
 
@@ -69,6 +69,18 @@ class SendingBack(VersionSeen):
     reason = serializers.CharField(max_length=500)
 
 
+class PersonProgressSerializer(Output):
+    username = Username(source="user")
+    role = RoleName()
+    assigned = serializers.IntegerField()
+    still_open = serializers.IntegerField(help_text="Of those assigned.")
+    sent_back = serializers.IntegerField(help_text="Of those still open.")
+    reviewed = serializers.IntegerField()
+    approved = serializers.IntegerField(help_text="Of those reviewed.")
+    edits = serializers.IntegerField()
+    last_edit = serializers.DateTimeField(allow_null=True)
+
+
 def member_ids(scope: Scope, usernames: Collection[str]) -> list[int]:
     ids = dict(scope.dataset.memberships.values_list("user__username", "user"))
     if strangers := [name for name in usernames if name not in ids]:
@@ -115,6 +127,12 @@ def invite(call: Call) -> Any:
 @routes.delete("invitations/<int:invitation_id>/", Role.OWNER)
 def withdraw_invitation(call: Call, invitation_id: int) -> None:
     invitations.withdraw_invitation(call.scope, invitation_id)
+
+
+@routes.get("progress/", Role.VIEWER, page=PersonProgressSerializer)
+def list_progress(call: Call) -> list[dashboard.PersonProgress]:
+    """By person, in concepts of the team's layer."""
+    return dashboard.progress_by_person(call.scope)
 
 
 @routes.post("sheets/assign/", Role.CURATOR, body=Assignment, returns=EditMade)

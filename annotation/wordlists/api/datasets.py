@@ -11,7 +11,6 @@ from annotation.api.fields import Input, Output, RoleName, TextList, Username
 from annotation.api.routes import DATASET, Call, Routes
 from annotation.review.queue import progress_of
 from annotation.wordlists import datasets
-from annotation.wordlists.citations import citation_keys
 from annotation.wordlists.models import Dataset, Layer, Origin
 
 routes = Routes("Datasets", "")
@@ -53,11 +52,6 @@ class LayerSerializer(Output):
     with_proposals = serializers.BooleanField()
 
 
-class Bibliography(Output):
-    keys = TextList(source="citation_keys")
-    bibtex = serializers.CharField()
-
-
 def _datasets_of(user: User) -> QuerySet[Any]:
     return visible_datasets(user).annotate(role=F("memberships__role"))
 
@@ -91,9 +85,3 @@ def delete_dataset(call: Call) -> None:
 def list_layers(call: Call) -> QuerySet[Layer]:
     """The bodies of judgments that you may see: the team's, imported ones, and those of blind rounds."""
     return call.scope.layers.select_related("owner")
-
-
-@routes.get(f"{DATASET}bibliography/", Role.VIEWER, returns=Bibliography)
-def get_bibliography(call: Call) -> dict[str, Any]:
-    bibtex = Origin.objects.filter(dataset=call.scope.dataset).values_list("bibliography", flat=True).first()
-    return {"citation_keys": citation_keys(call.scope.dataset), "bibtex": bibtex or ""}

@@ -57,7 +57,7 @@ def test_a_concept_is_assigned_approved_and_sent_back(api, student, hand):
     version = student.post(f"sheets/{concept}/accept/", version=version, proposal=None)["sheet"]["version"]
     api.post("sheets/approve/", 409, sheets=[{"concept": concept, "version": 0}])
     version = api.post("sheets/approve/", sheets=[{"concept": concept, "version": version}])["edit"]
-    assert api.get("")["approved"] == 1
+    assert {row["username"]: row["approved"] for row in api.rows("progress/")} == {"owner": 0, "student": 1}
     api.post(f"sheets/{concept}/send-back/", version=version, reason="Check the Italian")
     assert student.get(f"sheets/{concept}/")["returned_because"] == "Check the Italian"
 
@@ -111,3 +111,13 @@ def test_a_mention_reaches_the_inbox(api, student, hand):
     student.delete(f"comments/{comment['id']}/", 403)
     api.delete(f"comments/{comment['id']}/")
     assert api.rows("comments/") == []
+
+
+def test_a_snapshot_is_published_and_withdrawn(judged_api, client):
+    snapshot = judged_api.post("snapshots/", name="Submitted")["id"]
+    judged_api.post("publications/", snapshot=snapshot)
+    site.finish_jobs()
+    (publication,) = judged_api.rows("publications/")
+    assert client.get(publication["link"]).status_code == 200
+    judged_api.delete(f"publications/{snapshot}/")
+    assert client.get(publication["link"]).status_code == 404

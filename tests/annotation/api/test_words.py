@@ -12,7 +12,6 @@ def test_a_dataset_is_described_renamed_and_deleted(judged_api, judged):
     assert described.items() >= expected.items()
     assert [row["role"] for row in judged_api.rows("/datasets/")] == ["owner"]
     assert [layer["kind"] for layer in judged_api.rows("layers/")] == ["team"]
-    assert judged_api.get("bibliography/") == {"keys": [], "bibtex": ""}
     judged_api.delete("")
     assert judged_api.rows("/datasets/") == []
 
