@@ -29,8 +29,7 @@ class CompilerWatch(event.Listener):
 
 
 def load_kernels(compiler: CompilerWatch) -> None:
-    """Run the default method on a few made-up words, and tell the terminal if that means compiling."""
-    from engine.cognates.detect import detect
+    """Tells the terminal if that means compiling."""
 
     def announce() -> None:
         compiler.began.wait()
@@ -39,13 +38,22 @@ def load_kernels(compiler: CompilerWatch) -> None:
 
     loaded, start = threading.Event(), time.monotonic()
     threading.Thread(target=announce, daemon=True).start()
-    detect(_made_up_words())
+    run_defaults()
     loaded.set()
     if compiler.began.is_set():
         print(f"Compiled in {time.monotonic() - start:.0f} s. Later starts skip this.", flush=True)
 
 
-def _made_up_words() -> Wordlist:
+def run_defaults() -> None:
+    from engine.cognates.detect import detect
+    from engine.trees.infer import build_tree
+    from engine.trees.settings import TreeSettings
+
+    detect(made_up_words())
+    build_tree(made_up_words(), TreeSettings(resamples=2))
+
+
+def made_up_words() -> Wordlist:
     languages, concepts = ["ptk", "bdg", "fsx", "mnŋ"], ["a", "e", "i", "o", "u"]
     forms = [
         Form(language + vowel, language, vowel, "", (language[place % 3], vowel, "r", "a"))

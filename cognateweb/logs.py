@@ -5,7 +5,7 @@ import re
 
 SECRETS = (
     (re.compile(r"(://[^\s:/@]*:)[^\s/]+(?=@)"), r"\1[hidden]"),  # the password in a database's or broker's address
-    (re.compile(r"(?<=[/=])[\w:-]{22,}(?![\w.:-])", re.ASCII), "[hidden]"),  # the key in a link
+    (re.compile(r"(?:(?<=[/=])|(?<=%2F))[\w:-]{22,}(?![\w.:-])", re.ASCII), "[hidden]"),  # the key in a link
     (re.compile(r"\b(Token|Bearer) [\w-]{22,}"), r"\1 [hidden]"),
 )
 

@@ -48,6 +48,7 @@ class Worker:
 
         # As a transport option, kombu would hand this to create_engine, which refuses it.
         sqlalchemy.Transport.polling_interval = 0.2
+        os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every page
         worker_ready.connect(self._take_signals)
         self._take_signals()  # now, and again once Celery has put its own handlers in place
         _repeat(self._recover, seconds_between_renewals())

@@ -1,9 +1,12 @@
 """The job that proposes sets, and what starts it again after a review."""
 
+from datetime import timedelta
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.dispatch import receiver
+from django.utils import timezone
 
 from annotation.detection.models import Run
 from annotation.detection.runs import latest_run, start_run
@@ -13,9 +16,10 @@ from annotation.history.editing import edited, lock_dataset
 from annotation.jobs.attempt import Attempt
 from annotation.jobs.kinds import job_kind
 from annotation.jobs.models import State
+from annotation.jobs.signals import tidying
 from annotation.review.models import Judgment, Sheet, Status
 from annotation.review.queue import sheets_of
-from annotation.wordlists.models import Dataset, Form
+from annotation.wordlists.models import Dataset, Form, Layer
 from annotation.wordlists.store import load_wordlist
 from engine.cognates.registry import METHODS
 from engine.cognates.settings import Settings
@@ -56,6 +60,16 @@ def propose_again(draft: Draft, **signal: Any) -> None:
         last = latest_run(draft.scope.layer, morphemes=morphemes, automatic=False)
         if last and (draft.changes_words or METHODS[last.parameters["method"]].learns):
             start_run(draft.scope, Settings(**last.parameters), automatic=True)
+
+
+@receiver(tidying)
+def prune_after_the_last_run(**signal: Any) -> None:
+    """Each run prunes those that ended some minutes before it, which leaves the last few of a sitting."""
+    recent = Run.objects.filter(automatic=True, created__gt=timezone.now() - timedelta(days=30))
+    for layer in Layer.objects.filter(pk__in=recent.values("layer")).select_related("dataset"):
+        with transaction.atomic():
+            lock_dataset(layer.dataset)
+            prune(layer)
 
 
 def _to_propose_again(run: Run) -> set[str]:

@@ -7,6 +7,7 @@ from django.db.models import Max, QuerySet
 
 from annotation.access.models import Role
 from annotation.access.scope import Scope
+from annotation.detection.models import Proposal
 from annotation.errors import Conflict
 from annotation.history.draft import TABLES, Draft
 from annotation.history.editing import editing
@@ -71,16 +72,25 @@ def _saved(draft: Draft) -> Edit:
 def _revert(draft: Draft, edit: Edit) -> None:
     subject = edit.summary.partition(": ")[2] if edit.reverts_id else edit.summary
     refusal = Conflict(f"“{subject}” cannot be {draft.kind}ne, because what it changed has been changed again since.")
-    rows = rows_of(edit.changes)
+    rows, pruned = rows_of(edit.changes), _pruned_proposals(edit)
     for change in edit.changes:
         row = rows[change["table"], change["id"]]
-        if any(getattr(row, name) != value for name, value in change["after"].items()):
+        if any(getattr(row, name) != value for name, value in change["after"].items() if name != "proposal_id"):
             raise refusal
-        draft.update(row, **change["before"])
+        before = change["before"]
+        if before.get("proposal_id") in pruned:
+            before = before | {"proposal_id": None}
+        draft.update(row, **before)
     if _judged_anew(draft, edit) or _approves_later_work(draft, edit):
         raise refusal
     draft.reverts = edit
     draft.summary = f"{'Undid' if draft.kind == UNDO else 'Redid'}: {subject}"
+
+
+def _pruned_proposals(edit: Edit) -> set[int]:
+    """A proposal is kept only while a judgment names it, and the edit may have moved the last of those."""
+    named = {pk for change in edit.changes if (pk := change["before"].get("proposal_id"))}
+    return named - set(Proposal.objects.filter(pk__in=named).values_list("pk", flat=True))
 
 
 def _judged_anew(draft: Draft, edit: Edit) -> bool:

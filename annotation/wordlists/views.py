@@ -61,5 +61,5 @@ def rename(request: HttpRequest, scope: Scope) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, scope: Scope) -> HttpResponse:
     datasets.delete_dataset(scope)
-    messages.info(request, f"Deleted {scope.dataset.name}.")
+    messages.info(request, f"Deleted {scope.dataset.name}. For 30 days it can be brought back from the link below.")
     return redirect("home")
