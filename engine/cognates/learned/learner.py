@@ -19,12 +19,16 @@ from engine.cognates.partitions.crp import CONSENSUS
 from engine.cognates.registry import PARTITIONS, resolve_names
 from engine.cognates.result import Detection
 from engine.cognates.settings import Settings
+from engine.errors import InputError
 from engine.progress import Progress, ignore_progress, part_of
 from engine.sounds.encoding import Indices
 from engine.wordlist import Wordlist
 
 # On 1 - probability. The networks' output is a probability on any list, so these are not fitted to a corpus.
 THRESHOLDS = {"tapered": 0.6, "upgma": 0.5, "infomap": 0.5, "mcl": 0.5}
+
+# A pair takes about 200 bytes. This is 600 languages with 220 concepts.
+MAX_PAIRS = 40_000_000
 
 # A judged concept is scored by what was learnt without its fold, so that its probabilities are a second opinion.
 _FOLDS = 5
@@ -45,6 +49,11 @@ class Learner:
         """Does the work that judgments cannot change. `weights` replaces the shipped ones."""
         self.settings = _complete(settings)
         self.items = encode(wordlist, settings.morphemes)
+        if (pairs := int(self.items.pair_offsets[-1])) > MAX_PAIRS:
+            raise InputError(
+                f"The wordlist has {pairs:,} pairs of words of one concept, and the learned detector takes at most "
+                f"{MAX_PAIRS:,}. Split it by branch, or choose another method."
+            )
         self._threads = threads
         # Our own threads share out the work, and the matrices are too small for a second team of them inside BLAS.
         self._libraries = ThreadpoolController()
