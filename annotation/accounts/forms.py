@@ -40,12 +40,12 @@ class TokenForm(forms.Form):
     name = forms.CharField(
         max_length=100, label="What it is for", widget=forms.TextInput({"placeholder": "Nightly upload"})
     )
-    read_only = forms.BooleanField(required=False, label="Read-only")
+    read_only = forms.BooleanField(required=False, label="Read-only", label_suffix="")
 
 
 class NewAccountForm(forms.Form):
     username = forms.CharField(max_length=150)
-    admin = forms.BooleanField(required=False, label="May manage accounts")
+    admin = forms.BooleanField(required=False, label="May manage accounts", label_suffix="")
 
 
 class ResetRequestForm(PasswordResetForm):

@@ -17,7 +17,8 @@ function showSides() {
 
 function goTo(field) {
   field?.focus({ preventScroll: true });
-  field?.scrollIntoView({ block: "nearest" });
+  // All of its dispute if that fits, and in any case its own row.
+  for (const part of [field?.closest(".dispute"), field]) part?.scrollIntoView({ block: "nearest" });
 }
 
 function sideWith(dispute, side) {
