@@ -85,6 +85,10 @@ class Wordlist:
     bibliography: str = ""  # BibTeX
     origin: dict[str, Any] = field(default_factory=dict)  # JSON: what else a writer needs to give the source back
 
+    @property
+    def is_judged_by_morpheme(self) -> bool:
+        return bool(self.judgments) and all(judgment.span for judgment in self.judgments)
+
     def forms_by_concept(self) -> dict[str, list[Form]]:
         """The forms of every concept that has any, in list order."""
         grouped: dict[str, list[Form]] = {concept.id: [] for concept in self.concepts}

@@ -1,11 +1,22 @@
+from typing import Any
+
+from django.dispatch import receiver
+
 from annotation.detection.runs import start_run
 from annotation.exchange.imports import store_reading
 from annotation.exchange.updates import Judgments, apply_update
-from annotation.exchange.uploads import drop_taken, read_taken
+from annotation.exchange.uploads import drop_forgotten, drop_taken, read_taken
 from annotation.jobs.attempt import Attempt
 from annotation.jobs.kinds import job_kind
 from annotation.jobs.models import Job
+from annotation.jobs.signals import tidying
 from annotation.wordlists.models import Dataset
+from engine.cognates.settings import Settings
+
+
+@receiver(tidying)
+def tidy_uploads(**signal: Any) -> None:
+    drop_forgotten()
 
 
 def leave_nothing(job: Job) -> None:
@@ -23,7 +34,7 @@ def import_dataset(attempt: Attempt) -> None:
         store_reading(scope, reading, upload.name, aside=parameters["aside"])
         drop_taken(parameters)
         if parameters["detect"]:
-            start_run(scope)
+            start_run(scope, Settings(morphemes=reading.wordlist.is_judged_by_morpheme and not parameters["aside"]))
         result["warnings"] = reading.warnings
 
 

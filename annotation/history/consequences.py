@@ -30,10 +30,13 @@ def touched_concepts(draft: Draft) -> set[int]:
 
 def keep_sets_in_use(draft: Draft) -> None:
     """An undo may remove a set that has gained members, or put a word back in a set that has gone."""
-    if sets := touched_sets(draft):
-        members = Judgment.all_objects.filter(cognate_set=OuterRef("pk"), removed=False)
-        for cognate_set in CognateSet.all_objects.filter(Exists(members), pk__in=sets, removed=True):
-            draft.update(cognate_set, removed=False, merged_into_id=None)
+    if sets := list(CognateSet.all_objects.filter(pk__in=touched_sets(draft), removed=True)):
+        in_use = set(
+            Judgment.all_objects.filter(cognate_set__in=sets, removed=False).values_list("cognate_set", flat=True)
+        )
+        for cognate_set in sets:
+            if cognate_set.pk in in_use:
+                draft.update(cognate_set, removed=False, merged_into_id=None)
 
 
 def refuse_orphans(draft: Draft) -> None:
@@ -62,9 +65,22 @@ def update_sheets(draft: Draft, concepts: set[int]) -> None:
     if not draft.changes_words:
         sheets = sheets.filter(layer__in=layers)
     decided = {row.pk for row, change in draft.changed(Sheet) if "status" in change["after"]}
-    judgments = Judgment.all_objects.filter(form=OuterRef("pk"), layer=OuterRef(OuterRef("layer")), removed=False)
-    unjudged = Form.objects.filter(~Exists(judgments), concept=OuterRef("concept"))
-    for sheet in sheets.exclude(status=Status.OPEN).annotate(incomplete=Exists(unjudged)):
-        if sheet.incomplete or (sheet.status == Status.APPROVED and sheet.pk not in decided):
+    closed = [sheet for sheet in sheets if sheet.status != Status.OPEN]
+    incomplete = _incomplete(closed) if closed and _may_leave_words_unjudged(draft) else set()
+    for sheet in closed:
+        if sheet.pk in incomplete or (sheet.status == Status.APPROVED and sheet.pk not in decided):
             draft.update(sheet, status=Status.OPEN.value)
     sheets.update(version=draft.number)
+
+
+def _may_leave_words_unjudged(draft: Draft) -> bool:
+    """Most edits cannot, and are spared the query. An acceptance has judged every word itself."""
+    withdraws = any(row.removed for row, _ in draft.changed(Judgment))
+    closes = any(sheet.status != Status.OPEN for sheet, _ in draft.changed(Sheet))
+    return draft.changes_words or withdraws or (closes and draft.kind != "accept")
+
+
+def _incomplete(sheets: list[Sheet]) -> set[int]:
+    judgments = Judgment.all_objects.filter(form=OuterRef("pk"), layer=OuterRef(OuterRef("layer")), removed=False)
+    unjudged = Form.objects.filter(~Exists(judgments), concept=OuterRef("concept"))
+    return set(Sheet.objects.filter(Exists(unjudged), pk__in=[one.pk for one in sheets]).values_list("pk", flat=True))

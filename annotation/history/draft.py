@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from django.db import connection
-
 from annotation.access.scope import Scope
 from annotation.errors import Conflict
 from annotation.history.models import Change, Edit
 from annotation.review.models import CognateSet, Judgment, Loan, Sheet
+from annotation.wordlists.bulk import insert_instances, update_rows
 from annotation.wordlists.models import Concept, Dataset, Form, Language, Layer
 from annotation.wordlists.tracked import Tracked
 
@@ -52,7 +51,7 @@ class Draft:
             self._identify(rows)
         for row in rows:
             row.version = row.created_in = self.number
-        model.all_objects.bulk_create(rows)
+        insert_instances(rows)
         fields = [field.attname for field in model._meta.concrete_fields if field.attname not in BOOKKEEPING]
         for row in rows:
             change = self._change_of(row)
@@ -76,11 +75,11 @@ class Draft:
         self.update(row, removed=True)
 
     def flush(self) -> None:
-        batches: dict[tuple[type[Tracked], tuple[str, ...]], list[tuple[int, dict[str, Any]]]] = defaultdict(list)
+        batches: dict[tuple[type[Tracked], tuple[str, ...]], list[tuple[Any, ...]]] = defaultdict(list)
         for row, values in self._unwritten.items():
-            batches[type(row), ("version", *values)].append((row.pk, values | {"version": self.number}))
+            batches[type(row), ("version", *values)].append((self.number, *values.values(), row.pk))
         for (model, names), rows in batches.items():
-            _update_rows(model, names, rows)
+            update_rows(model, names, rows)
         self._unwritten.clear()
 
     @property
@@ -112,15 +111,3 @@ class Draft:
 def first_free_number(identifiers: Iterable[str]) -> int:
     numbers = (int(name) for name in identifiers if name.isascii() and name.isdigit() and len(name) < 16)
     return max(numbers, default=0) + 1
-
-
-def _update_rows(model: type[Tracked], names: tuple[str, ...], rows: list[tuple[int, dict[str, Any]]]) -> None:
-    """One prepared statement: `bulk_update` builds a CASE for every cell, which is far slower."""
-    by_name = {field.attname: field for field in model._meta.concrete_fields}
-    quote = connection.ops.quote_name
-    assignments = ", ".join(f"{quote(name)} = %s" for name in names)
-    parameters = [
-        [*(by_name[name].get_db_prep_save(values[name], connection) for name in names), pk] for pk, values in rows
-    ]
-    with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE id = %s", parameters)

@@ -90,5 +90,9 @@ class Action:
         }
         if self.name not in services:
             raise InputError(f"There is no action {self.name}.")
-        services[self.name]()
-        return Edit.objects.defer("changes").filter(dataset=scope.dataset, author=scope.user, key=key).first()
+        done = services[self.name]()
+        return (
+            done
+            if isinstance(done, Edit)
+            else Edit.objects.filter(dataset=scope.dataset, author=scope.user, key=key).first()
+        )

@@ -116,10 +116,11 @@ class Board:
     @cached_property
     def elsewhere(self) -> dict[int, list[Judgment]]:
         """The members that this sheet's sets have under other concepts."""
-        members = Judgment.objects.filter(cognate_set__in=list(self.sets)).exclude(form__concept=self.concept)
         found = defaultdict(list)
-        for judgment in members.select_related("form__concept").order_by("pk"):
-            found[judgment.cognate_set_id].append(judgment)
+        if self.sets and (outside := self._members_outside()):
+            members = Judgment.objects.filter(pk__in=outside).exclude(form__concept=self.concept)
+            for judgment in members.select_related("form__concept").order_by("pk"):
+                found[judgment.cognate_set_id].append(judgment)
         return dict(found)
 
     @property
@@ -155,6 +156,10 @@ class Board:
         known = self.sheet.letters | {group.key: group.letter for group in self.sets_shown}
         if known != self.sheet.letters:
             Sheet.objects.filter(pk=self.sheet.pk).update(letters=known)
+
+    def _members_outside(self) -> set[int]:
+        members = Judgment.all_objects.filter(cognate_set__in=list(self.sets), removed=False)
+        return set(members.values_list("pk", flat=True)).difference(judgment.pk for judgment in self.judgments)
 
     def _judged_by_morpheme(self) -> bool:
         if self.judgments:

@@ -3,14 +3,14 @@ from collections.abc import Collection
 
 from annotation.wordlists.models import Dataset, Origin
 from engine.errors import InputError
+from engine.formats.bibliography import entry_keys
 
-ENTRY = re.compile(r"^\s*@(?!comment|string|preamble)\w+\s*\{\s*([^,\s]+)\s*,", re.MULTILINE | re.IGNORECASE)
 CITATION = re.compile(r"([^\[\];\s]+)\s*(\[[^\[\];]*\])?")
 
 
 def citation_keys(dataset: Dataset) -> list[str]:
     bibliography = Origin.objects.filter(dataset=dataset).values_list("bibliography", flat=True).first()
-    return sorted(ENTRY.findall(bibliography or ""), key=str.casefold)
+    return sorted(entry_keys(bibliography or ""), key=str.casefold)
 
 
 def split_citations(text: str) -> list[str]:

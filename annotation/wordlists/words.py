@@ -14,7 +14,6 @@ from annotation.review.models import Judgment, read_span, write_span
 from annotation.wordlists.citations import checked_citations
 from annotation.wordlists.models import Form
 from engine.errors import InputError
-from engine.sounds.segmentation import segment
 from engine.wordlist import BOUNDARIES, Span
 
 MAX_TYPED_LENGTH = 200
@@ -41,7 +40,7 @@ def add_form(
         language = get_object_or_404(scope.dataset.languages, pk=language_id)
         concept = get_object_or_404(scope.dataset.concepts, pk=concept_id)
         form = Form(dataset=scope.dataset, language=language, concept=concept, text=text, note=note)
-        form.segments = _joined(segments or segment(text, scope.dataset.alphabet))
+        form.segments = _joined(segments or language.segment(text))
         draft.create([form])
         draft.summary = f"Added {language.name} {text} to “{concept.name}”"
     return form
@@ -66,8 +65,8 @@ def correct_form(
         new = old if segments is None else list(segments)
         if text is not None:
             text = _checked(text)
-            if new == old == list(segment(form.text, scope.dataset.alphabet)):
-                new = list(segment(text, scope.dataset.alphabet))
+            if new == old == list(form.language.segment(form.text)):
+                new = list(form.language.segment(text))
             draft.update(form, text=text)
         set_segments(draft, form, new)
         draft.update(form, note=form.note if note is None else note)
