@@ -3,7 +3,7 @@
 python -m training.methods            writes the shipped files, from all training and test lists
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -25,13 +25,13 @@ from engine.cognates.settings import Settings
 from training.corpus import Judged, trainable
 from training.sound_scores import train_sound_scores
 
-SCORES = ("turchin", "edit", "sca", "lexstat", "pmi", "svm")
-CUTS = ("upgma", "infomap", "mcl")
+EVERYTHING = dict.fromkeys(("turchin", "edit", "sca", "lexstat", "pmi", "svm"), ("upgma", "infomap", "mcl"))
 SVM_C = 0.82
 PAIRS_PER_LIST = 5000
 # Thresholds are chosen on a sample of each large list's concepts, with about this many pairs.
 CUT_PAIRS_PER_LIST = 15_000
-CRP_EVIDENCE = 8.0
+# Chosen on the training lists, for calibration at little cost in F. The shift is a share of the gap between the means.
+CRP_EVIDENCE, CRP_SHIFT = 8.0, 0.15
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,13 @@ class Scored:
     distances: Floats
 
 
-def train_parameters(lists: Sequence[Judged], scores: Sequence[str] = SCORES, cuts: Sequence[str] = CUTS) -> Parameters:
+def train_parameters(lists: Sequence[Judged], wanted: Mapping[str, Sequence[str]] = EVERYTHING) -> Parameters:
+    """`wanted` names the scores to train, each with the partitions that need a threshold."""
     sounds = train_sound_scores(lists)
-    features = [svm_features(one.items, Scorer(sounds)) for one in lists] if "svm" in scores else []
+    features = [svm_features(one.items, Scorer(sounds)) for one in lists] if "svm" in wanted else []
     svm = train_svm(lists, features) if features else Logistic((), 0.0)
     methods = {}
-    for score in scores:
+    for score, cuts in wanted.items():
         if score == "svm":
             distances = [1 - svm(*own) for own in features]
         else:
@@ -107,12 +108,13 @@ def fit_priors(scored: Sequence[Scored]) -> CrpPriors:
         variance_within=float(np.mean([part.var() for part in within])),
         variance_between=float(np.mean([part.var() for part in between])),
         evidence=CRP_EVIDENCE,
+        shift=CRP_SHIFT * float(np.mean([far.mean() - near.mean() for near, far in zip(within, between, strict=True)])),
     )
 
 
 def _f_score(scored: Scored, settings: Settings) -> float:
     items, gold, found = scored.judged.items, [], []
-    for concept in range(0, len(items.concept_ids), min(1 + len(scored.distances) // CUT_PAIRS_PER_LIST, 5)):
+    for concept in range(0, len(items.concept_ids), min(1 + len(scored.distances) // CUT_PAIRS_PER_LIST, 10)):
         members = items.item_range(concept)
         labels = cut(scored.distances[items.pair_range(concept)], members.stop - members.start, settings)
         found += (labels + members.start).tolist()

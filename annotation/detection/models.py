@@ -7,6 +7,7 @@ from django.db import models
 
 from annotation.jobs.models import Job
 from annotation.wordlists.models import Concept, Layer
+from engine.cognates.registry import METHODS, PARTITIONS, has_threshold
 from engine.cognates.result import ConceptProposal
 from engine.cognates.settings import Settings
 
@@ -25,6 +26,15 @@ class Run(models.Model):
     def settings(self) -> Settings:
         """As it ran."""
         return replace(Settings(**self.parameters), threshold=self.threshold)
+
+    @property
+    def has_threshold(self) -> bool:
+        return has_threshold(self.settings)
+
+    @property
+    def label(self) -> str:
+        used = self.settings
+        return f"{METHODS[str(used.method)].label} · {PARTITIONS[str(used.partition)].label}"
 
 
 class Proposal(models.Model):
@@ -71,3 +81,12 @@ class Proposal(models.Model):
             distances=None if self.distances is None else np.frombuffer(self.distances, "<f4").copy(),
             samples=None if self.samples is None else np.frombuffer(self.samples, "<i2").reshape(-1, len(forms)),
         )
+
+
+class Evaluation(models.Model):
+    """A run beside the judgments of one moment. It is made again when they have changed."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True)
+    revision = models.PositiveIntegerField()  # the dataset's, when the judgments were read
+    comparison = models.JSONField(null=True)  # a `Comparison`; null where the run had seen every judgment
+    curve = models.JSONField(default=list)  # for each threshold, itself and the `PartitionScores`

@@ -22,14 +22,22 @@ def start_run(scope: Scope, settings: Settings | None = None, *, automatic: bool
 
     `then` is the page that its job leads on to.
     """
-    if not (scope.can_edit and scope.layer.with_proposals):
-        raise PermissionDenied("You may not ask for proposals in this layer.")
+    require_proposing(scope)
     if not scope.dataset.ready:
         raise Conflict("The dataset is still being imported.")
     parameters = asdict(resolve_names(settings or Settings()))
     title = "Learning from the review" if automatic else "Proposing cognate sets"
     job = start_job(scope, "detect", title, then=then)
     return Run.objects.create(layer=scope.layer, job=job, parameters=parameters, automatic=automatic)
+
+
+def may_propose(scope: Scope) -> bool:
+    return scope.can_edit and scope.layer.with_proposals
+
+
+def require_proposing(scope: Scope) -> None:
+    if not may_propose(scope):
+        raise PermissionDenied("You may not ask for proposals in this layer.")
 
 
 def latest_run(layer: Layer, *, morphemes: bool | None = None, automatic: bool | None = None) -> Run | None:

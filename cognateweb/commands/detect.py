@@ -1,12 +1,12 @@
 import argparse
 import gc
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from cognateweb.commands.methods import add_method_options
 from cognateweb.commands.outputs import check_outputs
 from cognateweb.commands.reading import add_reading_options, reading_options
+from engine.cognates.proposals import with_proposals, without_sets
 from engine.cognates.registry import resolve_names
 from engine.cognates.settings import Settings
 from engine.formats import format_of, read, write
@@ -38,14 +38,11 @@ def _detect_file(args: argparse.Namespace) -> None:
     reading = read(args.source, reading_options(args))
     for warning in reading.warnings:
         print(f"warning: {warning}", file=sys.stderr)
-    wordlist = reading.wordlist
-    if args.ignore_judgments:
-        wordlist = replace(wordlist, sets=[], judgments=[], proposals=[])
+    wordlist = without_sets(reading.wordlist) if args.ignore_judgments else reading.wordlist
 
     # Imported only now, so that --help and a bad file do not wait for numba.
     from engine.cognates.detect import detect
     from engine.cognates.pair_table import pair_table
-    from engine.cognates.proposals import with_proposals
 
     detection = detect(wordlist, settings)
     filled = with_proposals(wordlist, detection)

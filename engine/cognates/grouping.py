@@ -16,6 +16,7 @@ from engine.cognates.parameters import CrpPriors, shipped_parameters
 from engine.cognates.partitions.crp import consensus, sample_posterior
 from engine.cognates.partitions.infomap import infomap
 from engine.cognates.partitions.markov import markov_clusters
+from engine.cognates.partitions.tapered import tapered_clusters
 from engine.cognates.registry import PARTITIONS, resolve_names
 from engine.cognates.result import ConceptProposal, Detection
 from engine.cognates.settings import Settings
@@ -111,7 +112,7 @@ def cut(distances: Floats, size: int, settings: Settings) -> Indices:
     assert settings.threshold is not None
     if settings.partition == "infomap":
         return infomap(distances, size, settings.threshold, settings.seed)
-    return {"upgma": flat_clusters, "mcl": markov_clusters}[str(settings.partition)](
+    return {"upgma": flat_clusters, "tapered": tapered_clusters, "mcl": markov_clusters}[str(settings.partition)](
         distances, size, settings.threshold
     )
 

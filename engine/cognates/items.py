@@ -86,7 +86,7 @@ def encode(wordlist: Wordlist, morphemes: bool = False) -> Items:
     for concept_forms in by_concept.values():
         start = len(forms)
         for form in concept_forms:
-            segments = form.segments or segment(form.text)
+            segments = form.segments or segment(form.text, wordlist.transcription)
             for span in (morphemes and morpheme_spans(form.segments)) or [()]:
                 forms.append(form)
                 spans.append(span)

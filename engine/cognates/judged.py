@@ -18,3 +18,13 @@ def judged_sets(wordlist: Wordlist, morphemes: bool = False) -> Judged:
         for span in touched:
             by_morpheme.setdefault((judgment.form, span), judgment.cognate_set)
     return by_morpheme
+
+
+def gold_sets(wordlist: Wordlist, morphemes: bool = False) -> Judged:
+    """What a run is scored against. Words judged only by their morphemes are cognate where all of those are."""
+    judged = judged_sets(wordlist, morphemes)
+    if morphemes:
+        return judged
+    whole = {judgment.form for judgment in wordlist.judgments if not judgment.span}
+    sets = wordlist.word_sets()
+    return {item: name if item[0] in whole else " + ".join(sorted(sets[item[0]])) for item, name in judged.items()}

@@ -35,6 +35,7 @@ class CrpPriors:
     variance_within: float
     variance_between: float
     evidence: float  # how many independent distances a word's distances to all the others are worth
+    shift: float  # the standard deviation of an amount that is added to all the distances of a concept
 
 
 @dataclass(frozen=True, slots=True)

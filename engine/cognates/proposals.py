@@ -39,6 +39,11 @@ def with_proposals(wordlist: Wordlist, detection: Detection) -> Wordlist:
     return replace(wordlist, sets=sets + new_sets, proposals=kept + proposals)
 
 
+def without_sets(wordlist: Wordlist) -> Wordlist:
+    """A copy with the words alone, to be filled by a run that ignored the judgments."""
+    return replace(wordlist, sets=[], judgments=[], proposals=[])
+
+
 def _unused_ids(wordlist: Wordlist) -> Iterator[str]:
     taken = {one.id for one in wordlist.sets} | {one.cognate_set for one in wordlist.judgments + wordlist.proposals}
     highest = max((int(name) for name in taken if name.isascii() and name.isdecimal() and len(name) < 10), default=0)

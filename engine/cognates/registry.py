@@ -30,7 +30,7 @@ METHODS = {
         "Learned",
         "Weighs sounds, regular correspondences and the concept's other words, and learns from your judgments.",
         "cognateweb's own detector, described in its model card",
-        "upgma",
+        "tapered",
         learns=True,
     ),
     "lexstat": Method(
@@ -77,6 +77,11 @@ METHODS = {
 _CRP_CITATION = "Maurits, List & Greenhill, cognate detection with a Chinese restaurant process"
 
 PARTITIONS = {
+    "tapered": Partition(
+        "Tapered UPGMA",
+        "Like UPGMA, but asks for more before it merges two large sets, since that mistake is the dearest to undo.",
+        "After Sokal & Michener 1958, A statistical method for evaluating systematic relationships",
+    ),
     "upgma": Partition(
         "UPGMA",
         "Merges sets while their mean distance is within the threshold.",
@@ -105,6 +110,11 @@ PARTITIONS = {
         is_sampled=True,
     ),
 }
+
+
+def has_threshold(settings: Settings) -> bool:
+    """Whether moving the threshold of a run with these complete settings can regroup it."""
+    return settings.partition == "crp" or (settings.method != "turchin" and settings.partition != "crp-map")
 
 
 def resolve_names(settings: Settings) -> Settings:

@@ -27,10 +27,10 @@ KEPT_SAMPLES = 100
 
 _CHAINS = 4
 _SWEEPS_PER_ROUND = 20
+_SWEEPS_PER_SHIFT = 5
 _LEAST_ROUNDS, _MOST_ROUNDS = 8, 24
 _LEAST_VARIANCE = 0.005  # keeps a score with two values, such as Turchin's, from collapsing a Gaussian
 _TRACED = ("concentration", "mean_within", "mean_between", "variance_within", "variance_between")
-POWER = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class _Data:
         self.pair_offsets = offsets_of(self.sizes * (self.sizes - 1) // 2)
         # A word has a distance to each of the others, but these are far from independent: counted in full, they
         # would make every probability 0 or 1.
-        self.weights = np.minimum(priors.evidence / np.maximum(self.sizes - 1, 1) ** POWER, 1.0)
+        self.weights = np.minimum(priors.evidence / np.maximum(self.sizes - 1, 1), 1.0)
         self.moments = np.zeros(3)
         for concept, weight in enumerate(self.weights):
             known = self.of(concept)[np.isfinite(self.of(concept))].astype(np.float64)
@@ -87,13 +87,18 @@ class _Chain:
 
     def advance(self) -> None:
         data = self.data
-        for _ in range(_SWEEPS_PER_ROUND):
+        for sweep in range(_SWEEPS_PER_ROUND):
+            # Experts are stricter in one concept than in the next, which no distance shows. So the shift is drawn from
+            # its prior and never fitted, and the draws disagree on the sets that hang on it.
+            if sweep % _SWEEPS_PER_SHIFT == 0:
+                shifts = self.random.normal(0, data.priors.shift, len(data.sizes))
             statistics = np.empty((len(data.sizes), kernels.STATISTICS))
             kernels.sweep(
                 data.distances,
                 data.pair_offsets,
                 data.offsets,
                 data.weights,
+                shifts,
                 data.judged >= 0,
                 _likelihood_ratio(*self.values[1:]),
                 log(self.values[0]),

@@ -27,6 +27,7 @@ def sweep(
     pair_offsets: Indices,
     offsets: Indices,
     weights: Doubles,
+    shifts: Doubles,
     is_fixed: NDArray[np.bool_],
     curve: Doubles,
     log_alpha: float,
@@ -37,7 +38,8 @@ def sweep(
     """Move each free item by Gibbs sampling, then try to split and merge whole sets.
 
     `curve` gives the log likelihood ratio of a distance: three coefficients, then the least and the greatest distance
-    that it is read at. An infinite distance forbids a pair. A concept's labels are less than its number of items.
+    that it is read at. A concept's distances are read with its shift added and count by its weight. An infinite
+    one forbids a pair. A concept's labels are less than its number of items.
     """
     np.random.seed(seed)
     for concept in range(len(weights)):
@@ -50,7 +52,7 @@ def sweep(
             sizes[own[i]] += 1
             gains[i, i] = 0
             for j in range(i + 1, size):
-                distance = min(max(distances[pair], curve[3]), curve[4])
+                distance = min(max(distances[pair] + shifts[concept], curve[3]), curve[4])
                 gain = weights[concept] * (curve[0] + distance * (curve[1] + distance * curve[2]))
                 gains[i, j] = gains[j, i] = gain if distances[pair] < np.inf else _FORBIDDEN
                 pair += 1
