@@ -13,6 +13,7 @@ from annotation.history import api as history
 from annotation.jobs import api as jobs
 from annotation.review.api import actions, evidence, judgments, sheets
 from annotation.teams.api import discussion, people, publishing, rounds
+from annotation.trees.api import curves, trees
 from annotation.wordlists.api import datasets, words
 
 SUBJECTS = [
@@ -30,6 +31,8 @@ SUBJECTS = [
     evidence.routes,
     actions.routes,
     comparisons.routes,
+    trees.routes,
+    curves.routes,
     history.routes,
     people.routes,
     publishing.routes,

@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "annotation.archive",
     "annotation.exchange",
     "annotation.teams",
+    "annotation.trees",
     "annotation.api",
 ]
 

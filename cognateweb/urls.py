@@ -17,4 +17,5 @@ urlpatterns = [
     path("", include("annotation.detection.urls")),
     path("", include("annotation.exchange.urls")),
     path("", include("annotation.teams.urls")),
+    path("", include("annotation.trees.urls")),
 ]

@@ -67,6 +67,9 @@ LEFT_BEHIND = {
     "detection.Proposal",
     "detection.Run",
     "jobs.Job",
+    "trees.Analysis",
+    "trees.Material",
+    "trees.Part",
     # These last for moments.
     "exchange.Upload",
     "review.Presence",

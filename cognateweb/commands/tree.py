@@ -10,8 +10,7 @@ from engine.errors import InputError
 from engine.formats import read
 from engine.formats.drawing import Style
 from engine.formats.long_export import distinct_names
-from engine.formats.text import decode
-from engine.trees.comparison import compare, read_reference
+from engine.trees.comparison import compare, read_reference, tree_text
 from engine.trees.paragraph import methods_paragraph
 from engine.trees.rooting import rooted
 from engine.trees.selection import chosen, select
@@ -63,7 +62,7 @@ def run(args: argparse.Namespace) -> None:
     _warn(reading.warnings)
     languages = select(reading.wordlist, settings).languages
     outgroup_ids = chosen(languages, args.outgroup, "language") if args.outgroup else set()
-    reference = args.reference and read_reference(decode(args.reference.read_bytes()), languages)[0]
+    reference = args.reference and read_reference(tree_text(args.reference.read_bytes()), languages)[0]
 
     # Imported only now, so that --help and a bad file do not wait for numba.
     from engine.trees.infer import build_tree

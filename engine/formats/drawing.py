@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from engine.trees.tree import Node
 
@@ -11,9 +12,15 @@ MARGIN = 14.0
 NAME_SIZE, SMALL_SIZE = 13.0, 9.0
 LETTER_WIDTH = 0.56  # of the font size: enough for Charis SIL's average letter
 LABEL_GAP = 8.0
-INK, GREY, CONFLICT, OPEN = "#1f2933", "#667085", "#c2410c", "#2563eb"
 
 Point = tuple[float, float]
+
+
+class Colour(StrEnum):
+    INK = "#1e2227"
+    GREY = "#5a6069"
+    CONFLICT = "#c2410c"
+    ACCENT = "#17607d"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +36,7 @@ class Style:
 @dataclass(frozen=True, slots=True)
 class Line:
     points: list[Point]
-    colour: str = INK
+    colour: Colour = Colour.INK
     weight: float = 1.0
     dashed: bool = False
 
@@ -39,7 +46,7 @@ class Text:
     at: Point  # on the baseline
     text: str
     size: float = NAME_SIZE
-    colour: str = INK
+    colour: Colour = Colour.INK
     ends_there: bool = False
     caption: str = ""
 
@@ -104,7 +111,9 @@ def _branch(node: Node, start: float, across: dict[Node, float], down: dict[Node
     if node not in style.differing:
         lines = [Line(stem)]
     else:
-        lines = [Line(stem, CONFLICT, 3.0) if style.differing[node] else Line(stem, OPEN, 1.5, dashed=True)]
+        lines = [
+            Line(stem, Colour.CONFLICT, 3.0) if style.differing[node] else Line(stem, Colour.ACCENT, 1.5, dashed=True)
+        ]
     texts = []
     caption = style.captions.get(node, "")
     baseline = y + NAME_SIZE / 3
@@ -119,14 +128,14 @@ def _branch(node: Node, start: float, across: dict[Node, float], down: dict[Node
     else:
         lines.append(Line([(x, down[node.children[0]]), (x, down[node.children[-1]])]))
     if style.support and node.children and node.support is not None:
-        texts.append(Text((x - 3, y - 3), f"{100 * node.support:.0f}", SMALL_SIZE, GREY, ends_there=True))
+        texts.append(Text((x - 3, y - 3), f"{100 * node.support:.0f}", SMALL_SIZE, Colour.GREY, ends_there=True))
     return Branch(node, start, (x, y), lines, texts)
 
 
 def _scale_bar(scale: float, width: float, y: float) -> tuple[list[Line], list[Text]]:
     length = 10.0 ** math.floor(math.log10(width / 3 / scale))
     end = 2 * MARGIN + length * scale
-    return [Line([(2 * MARGIN, y), (end, y)])], [Text((end + LABEL_GAP, y + 3), f"{length:g}", SMALL_SIZE, GREY)]
+    return [Line([(2 * MARGIN, y), (end, y)])], [Text((end + LABEL_GAP, y + 3), f"{length:g}", SMALL_SIZE, Colour.GREY)]
 
 
 def _right_edge(text: Text) -> float:

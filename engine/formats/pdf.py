@@ -9,7 +9,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from engine.formats.drawing import GREY, LABEL_GAP, SMALL_SIZE, Drawing, Line, Text
+from engine.formats.drawing import LABEL_GAP, SMALL_SIZE, Colour, Drawing, Line, Text
 
 FONT_FILE = Path(__file__).with_name("fonts") / "CharisSIL-Regular.ttf"
 FONT = "CharisSIL"
@@ -37,7 +37,7 @@ def to_pdf(drawing: Drawing) -> bytes:
 
 
 def _draw_line(canvas: Canvas, line: Line) -> None:
-    canvas.setStrokeColor(line.colour)
+    canvas.setStrokeColor(line.colour.value)
     canvas.setLineWidth(line.weight)
     canvas.setDash([3, 2] if line.dashed else [])
     canvas.setLineCap(0 if line.dashed else 2)
@@ -54,12 +54,12 @@ def _draw_text(canvas: Canvas, text: Text) -> None:
     if text.ends_there:
         x -= pdfmetrics.stringWidth(text.text, FONT, text.size)
     end = _write(canvas, x, -y, text.text, text.size, text.colour)
-    _write(canvas, end + LABEL_GAP, -y, text.caption, SMALL_SIZE, GREY)
+    _write(canvas, end + LABEL_GAP, -y, text.caption, SMALL_SIZE, Colour.GREY)
 
 
-def _write(canvas: Canvas, x: float, y: float, words: str, size: float, colour: str) -> float:
+def _write(canvas: Canvas, x: float, y: float, words: str, size: float, colour: Colour) -> float:
     """Returns where the words end."""
-    canvas.setFillColor(colour)
+    canvas.setFillColor(colour.value)
     glyphs = pdfmetrics.getFont(FONT).face.charToGlyph
     for in_charis, letters in groupby(words, key=lambda letter: ord(letter) in glyphs):
         font, run = FONT if in_charis else EAST_ASIAN_FONT, "".join(letters)

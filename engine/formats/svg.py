@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from html import escape
 
-from engine.formats.drawing import GREY, LABEL_GAP, SMALL_SIZE, Branch, Drawing, Line, Text
+from engine.formats.drawing import LABEL_GAP, SMALL_SIZE, Branch, Colour, Drawing, Line, Text
 
 FONTS = "'Charis SIL', Charis, 'Doulos SIL', 'Gentium Plus', 'Times New Roman', serif"
 
@@ -29,7 +29,8 @@ def _markup(lines: list[Line], texts: list[Text]) -> str:
 def _line(line: Line) -> str:
     points = " ".join(f"{x:.1f},{y:.1f}" for x, y in line.points)
     pattern = 'stroke-dasharray="3 2"' if line.dashed else 'stroke-linecap="square"'
-    return f'<polyline points="{points}" fill="none" stroke="{line.colour}" stroke-width="{line.weight:g}" {pattern}/>'
+    stroke = f'{_paint("stroke", line.colour)} stroke-width="{line.weight:g}" {pattern}'
+    return f'<polyline points="{points}" fill="none" {stroke}/>'
 
 
 def _text(text: Text) -> str:
@@ -37,8 +38,15 @@ def _text(text: Text) -> str:
     anchor = ' text-anchor="end"' if text.ends_there else ""
     content = _as_xml(text.text)
     if text.caption:
-        content += f'<tspan dx="{LABEL_GAP:g}" font-size="{SMALL_SIZE:g}" fill="{GREY}">{_as_xml(text.caption)}</tspan>'
-    return f'<text x="{x:.1f}" y="{y:.1f}" font-size="{text.size:g}" fill="{text.colour}"{anchor}>{content}</text>'
+        look = f'dx="{LABEL_GAP:g}" font-size="{SMALL_SIZE:g}" {_paint("fill", Colour.GREY)}'
+        content += f"<tspan {look}>{_as_xml(text.caption)}</tspan>"
+    look = f'font-size="{text.size:g}" {_paint("fill", text.colour)}{anchor}'
+    return f'<text x="{x:.1f}" y="{y:.1f}" {look}>{content}</text>'
+
+
+def _paint(attribute: str, colour: Colour) -> str:
+    """The class lets a page's own style sheet choose the colour."""
+    return f'{attribute}="{colour}" class="{colour.name.lower()}"'
 
 
 def _as_xml(text: str) -> str:

@@ -10,6 +10,7 @@ from engine.trees.settings import TreeSettings
 from engine.wordlist import Form, Judgment, Wordlist
 
 UNKNOWN = -1
+PROPOSED = "proposed "  # begins the label of a set that only the machine has seen
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,10 +54,9 @@ def concept_sets(wordlist: Wordlist, settings: TreeSettings) -> list[ConceptSets
 
 
 def _marked_proposals(wordlist: Wordlist) -> list[Judgment]:
-    """A set that only the machine has seen says so in its label."""
     judged = {judgment.cognate_set for judgment in wordlist.judgments}
     return [
-        one if one.cognate_set in judged else Judgment(one.form, f"proposed {one.cognate_set}", one.span)
+        one if one.cognate_set in judged else Judgment(one.form, PROPOSED + one.cognate_set, one.span)
         for one in wordlist.proposals
     ]
 

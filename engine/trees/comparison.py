@@ -13,7 +13,8 @@ from engine.trees.rooting import ladderised
 from engine.trees.tree import Node
 from engine.wordlist import Language
 
-LONGEST_REFERENCE = 5_000_000  # characters
+LONGEST_REFERENCE = 2_000_000
+_NO_TREE = "A reference must be one tree in Newick or NEXUS, saved as UTF-8 text of up to 2 MB."
 _GLOTTOCODE = re.compile(r"\b[a-z0-9]{4}\d{4}\b")
 
 
@@ -57,11 +58,20 @@ def subgroup_tree(languages: Sequence[Language]) -> Node:
     return _of_languages(root, {leaf: [leaf.name] for leaf in root.leaves()})
 
 
+def tree_text(data: bytes) -> str:
+    try:
+        if len(data) <= LONGEST_REFERENCE:
+            return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        pass
+    raise InputError(_NO_TREE)
+
+
 def read_reference(text: str, languages: Sequence[Language]) -> tuple[Node, list[str]]:
     """The tree of those languages that the text names, by their own names, and its leaves that match no language."""
-    if len(text) > LONGEST_REFERENCE:
-        raise InputError(f"A reference tree may have up to {LONGEST_REFERENCE:,} characters. Give a single tree.")
-    tree = parse_tree(text)
+    if len(text) > LONGEST_REFERENCE or "\0" in text:
+        raise InputError(_NO_TREE)
+    tree = parse_tree(unicodedata.normalize("NFC", text))
     matched = _match(tree, languages)
     if (count := sum(map(len, matched.values()))) < 4:
         raise InputError(

@@ -21,6 +21,11 @@ class Similarities:
 
     values: NDArray[np.float32]  # concepts by pairs of languages, condensed; 0 where either has no word
     attested: NDArray[np.bool_]  # concepts by languages
+    ceilings: NDArray[np.float32] | None = None  # for each concept, how alike each language is to itself, summed
+
+    def ceiling(self, weights: Weights) -> float:
+        languages = weights @ self.attested.sum(axis=1)
+        return 0.0 if self.ceilings is None else float(weights @ self.ceilings / languages)
 
     def overlaps(self, weights: Weights) -> NDArray[np.float64]:
         """For each pair, the weight of the concepts that both have."""
@@ -29,22 +34,25 @@ class Similarities:
 
 
 def language_distances(kinds: Sequence[Similarities], weights: Weights) -> Square:
-    """The log of how much less alike two languages are than the closest pair.
+    """The log of how much less alike two languages are than a language is to itself or, failing that, the closest pair.
 
     Several kinds are each scaled to a mean of 1, and count by the concepts that they have for the pair: five judged
     concepts do not outweigh the sounds of two hundred.
     """
     size = kinds[0].attested.shape[1]
     total, evidence = np.zeros((2, size * (size - 1) // 2))
+    least = []
     for kind in kinds:
         overlaps = kind.overlaps(weights)
         means = weights.astype(np.float32) @ kind.values / np.maximum(overlaps, 1)
         if not means.any():
             continue
         distances = -np.log(np.maximum(means / means.max(), LEAST_SIMILARITY))
-        scale = distances[overlaps > 0].mean() if len(kinds) > 1 else 1.0
-        total += overlaps * distances / (scale or 1.0)
+        scale = (distances[overlaps > 0].mean() if len(kinds) > 1 else 0.0) or 1.0
+        total += overlaps * distances / scale
         evidence += overlaps
+        least.append(np.log(max(kind.ceiling(weights) / means.max(), 1.0)) / scale)
+    total += evidence * np.mean(least or 0.0)  # the same for all pairs, so it moves no branch and only lengthens tips
     square = np.zeros((size, size))
     upper = upper_triangle(size)
     square[upper] = square.T[upper] = np.divide(total, evidence, out=np.full_like(total, np.inf), where=evidence > 0)

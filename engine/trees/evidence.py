@@ -17,8 +17,8 @@ from engine.trees.cognacy import UNKNOWN, ConceptSets, concept_sets
 from engine.trees.distances import Similarities
 from engine.trees.matrix import Matrix, cognate_matrix
 from engine.trees.sampling import SetSampler
-from engine.trees.selection import restricted, select
-from engine.trees.settings import MATRIX_METHODS, MOST_LANGUAGES, TreeSettings
+from engine.trees.selection import check_size, listed, restricted, select
+from engine.trees.settings import TreeSettings
 from engine.trees.similarities import pmi_similarities, sound_pair_similarities, sound_similarities
 from engine.trees.sound_characters import alignment_blocks, autoencoder_blocks
 from engine.wordlist import Wordlist
@@ -53,8 +53,12 @@ def gather(
     sounds: SoundScores | None = None,
     threads: int | None = None,
     progress: Progress = ignore_progress,
+    by_identifier: bool = False,
 ) -> Evidence:
-    """Proposals are `detection`'s, or else the wordlist's own, or else made afresh. `sounds` replaces the shipped."""
+    """Proposals are `detection`'s, or else the wordlist's own, or else made afresh.
+
+    `sounds` replaces the shipped scores. With `by_identifier`, languages go by that instead of by their names.
+    """
     wordlist = select(wordlist, settings)
     check_size(len({form.language for form in wordlist.forms}), settings)
     must_sample = bool(settings.sample_sets)
@@ -70,7 +74,7 @@ def gather(
         detection = None
 
     wordlist, notes = _without_empty_languages(wordlist, settings)
-    names = [language.name for language in wordlist.languages]
+    names = [language.id if by_identifier else language.name for language in wordlist.languages]
     sets = concept_sets(wordlist, settings)
     cognates = cognate_matrix(names, sets)
     evidence = Evidence(
@@ -98,15 +102,6 @@ def _is_all_placed(wordlist: Wordlist) -> bool:
     return len({one.form for one in wordlist.judgments + wordlist.proposals}) == len(wordlist.forms)
 
 
-def check_size(languages: int, settings: TreeSettings) -> None:
-    if languages > MOST_LANGUAGES:
-        raise InputError(f"A tree takes up to {MOST_LANGUAGES:,} languages, and these are {languages:,}. Choose some.")
-    if languages < 3:
-        raise InputError(f"A tree needs at least three languages with usable words, and here are {languages}.")
-    if languages < 4 and settings.method in MATRIX_METHODS:
-        raise InputError("RAxML and MrBayes need four languages with data. For three, use the default method.")
-
-
 def _without_empty_languages(wordlist: Wordlist, settings: TreeSettings) -> tuple[Wordlist, list[str]]:
     """A language of which the method knows nothing would land anywhere, and look like a finding."""
     concepts = {language.id: set[str]() for language in wordlist.languages}
@@ -122,20 +117,16 @@ def _without_empty_languages(wordlist: Wordlist, settings: TreeSettings) -> tupl
     lacking = "no usable words" if settings.uses_sounds else "no word in a cognate set"
     empty = [language.name for language in wordlist.languages if not concepts[language.id]]
     thin = [language.name for language in wordlist.languages if 0 < len(concepts[language.id]) < FEW_CONCEPTS]
-    notes = [f"Left out, with {lacking}: {_listed(empty)}."] if empty else []
+    notes = [f"Left out, with {lacking}: {listed(empty)}."] if empty else []
     try:
         check_size(len(concepts) - len(empty), settings)
     except InputError as error:
         advice = ["Judge more words, or let proposals fill in."] if settings.uses_sets else []
         raise InputError(" ".join([str(error), *notes, *advice])) from None
     if thin:
-        notes.append(f"Placed on fewer than {FEW_CONCEPTS} concepts, so with little certainty: {_listed(thin)}.")
+        notes.append(f"Placed on fewer than {FEW_CONCEPTS} concepts, so with little certainty: {listed(thin)}.")
     kept = {language for language, found in concepts.items() if found}
     return restricted(wordlist, kept, {concept.id for concept in wordlist.concepts}), notes
-
-
-def _listed(names: list[str], most: int = 12) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def _inherited(wordlist: Wordlist, settings: TreeSettings) -> Wordlist:

@@ -39,6 +39,9 @@ class Matrix:
         """Without the languages of which nothing is known."""
         return self.of_languages(np.flatnonzero((self.states() != MISSING).any(axis=1)).tolist())
 
+    def with_language_names(self, names: Mapping[str, str]) -> "Matrix":
+        return Matrix([names[name] for name in self.names], self.blocks)
+
     def with_concept_names(self, names: Mapping[str, str]) -> "Matrix":
         return Matrix(self.names, [Block(names[block.concept], block.labels, block.states) for block in self.blocks])
 

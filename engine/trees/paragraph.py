@@ -18,6 +18,8 @@ REFERENCES = {
     "Evolution 39(4), 783–791.",
     "Jäger 2013": "Jäger 2013. Phylogenetic inference from word lists using weighted alignment with empirically "
     "determined weights. Language Dynamics and Change 3(2), 245–291.",
+    "Jäger 2018": "Jäger 2018. Global-scale phylogenetic linguistic inference from lexical resources. Scientific Data "
+    "5, 180189.",
     "Lewis 2001": "Lewis 2001. A likelihood approach to estimating phylogeny from discrete morphological character "
     "data. Systematic Biology 50(6), 913–925.",
     "Notredame et al. 2000": "Notredame, Higgins & Heringa 2000. T-Coffee: a novel method for fast and accurate "
@@ -91,9 +93,9 @@ def _inference(report: Report, settings: TreeSettings) -> Iterator[str]:
     if settings.method == "combined":
         yield (
             "Three distances between languages were computed: from the cognate sets, the ASJP sound classes (Brown et "
-            "al. 2008) and the pairs of neighbouring sound classes that their words for a concept share, each trait "
-            "weighted by the negative logarithm of the share of languages that have it. The distances were scaled to "
-            "a mean of 1, averaged, and passed to neighbour joining (Saitou & Nei 1987)."
+            "al. 2008; Jäger 2018) and the pairs of neighbouring classes that their words for a concept share, each "
+            "trait weighted by the negative logarithm of the share of languages that have it. The distances were "
+            "scaled to the same mean, averaged, and passed to neighbour joining (Saitou & Nei 1987)."
         )
     elif settings.method == "nj-pmi":
         yield (

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from engine.errors import InputError
 from engine.formats.long_export import distinct_names
-from engine.trees.settings import TreeSettings
+from engine.trees.settings import MATRIX_METHODS, MOST_LANGUAGES, TreeSettings
 from engine.wordlist import Concept, Language, Wordlist
 
 
@@ -35,7 +35,7 @@ def restricted(wordlist: Wordlist, languages: Collection[str], concepts: Collect
 def fingerprints(wordlist: Wordlist, settings: TreeSettings) -> dict[str, str]:
     """For each chosen concept, a digest of all that a tree reads of it. Notes and alignments play no part."""
     judged = defaultdict(list)
-    if settings.sets != "proposed":
+    if settings.reads_judgments:
         for judgment in wordlist.judgments:
             judged[judgment.form].append((judgment.cognate_set, judgment.span, judgment.doubt))
     languages, concepts = set(settings.languages), set(settings.concepts)
@@ -47,6 +47,19 @@ def fingerprints(wordlist: Wordlist, settings: TreeSettings) -> dict[str, str]:
         concept: hashlib.blake2b(repr(sorted(found)).encode(), digest_size=8).hexdigest()
         for concept, found in words.items()
     }
+
+
+def check_size(languages: int, settings: TreeSettings) -> None:
+    if languages > MOST_LANGUAGES:
+        raise InputError(f"A tree takes up to {MOST_LANGUAGES:,} languages, and these are {languages:,}. Choose some.")
+    if languages < 3:
+        raise InputError(f"A tree needs at least three languages with usable words, and here are {languages}.")
+    if languages < 4 and settings.method in MATRIX_METHODS:
+        raise InputError("RAxML and MrBayes need four languages with data. For three, use the default method.")
+
+
+def listed(names: list[str], most: int = 12) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def chosen(items: Sequence[Language | Concept], wanted: Sequence[str], kind: str) -> set[str]:

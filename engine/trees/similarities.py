@@ -53,15 +53,16 @@ def _rare_traits(concepts: Sequence[tuple[Indices, Indices]], size: int) -> Simi
     """Each concept lists languages, and a trait that each has."""
     values = np.zeros((len(concepts), size * (size - 1) // 2), np.float32)
     attested = np.zeros((len(concepts), size), np.bool_)
+    ceilings = np.zeros(len(concepts), np.float32)
     for row, (languages, traits) in enumerate(concepts):
         attested[row, languages] = True
-        _add_shared(np.unique(traits.astype(np.int64) * size + languages), size, values[row])
-    return Similarities(values, attested)
+        ceilings[row] = _add_shared(np.unique(traits.astype(np.int64) * size + languages), size, values[row])
+    return Similarities(values, attested, ceilings)
 
 
 @kernel
-def _add_shared(holdings: NDArray[np.int64], size: int, values: NDArray[np.float32]) -> None:
-    """`holdings` are `trait * size + language`, sorted.
+def _add_shared(holdings: NDArray[np.int64], size: int, values: NDArray[np.float32]) -> float:
+    """`holdings` are `trait * size + language`, sorted. Returns what the languages share with themselves.
 
     A trait that few languages have is probably an innovation, and one that all have says nothing of the tree. So it
     counts by its surprise, -log of the share that have it, divided among each language's traits.
@@ -72,7 +73,7 @@ def _add_shared(holdings: NDArray[np.int64], size: int, values: NDArray[np.float
         held[language] += 1
     attested = (held > 0).sum()
     shares = 1 / np.sqrt(np.maximum(held, 1))
-    start = 0
+    start, ceiling = 0, 0.0
     while start < len(holdings):
         end = start + 1
         while end < len(holdings) and holdings[end] // size == holdings[start] // size:
@@ -80,7 +81,9 @@ def _add_shared(holdings: NDArray[np.int64], size: int, values: NDArray[np.float
         surprise = np.log((attested + 1) / (end - start))
         for first in range(start, end):
             a = languages[first]
+            ceiling += surprise * shares[a] ** 2
             row = a * (2 * size - a - 3) // 2 - 1
             for b in languages[first + 1 : end]:
                 values[row + b] += surprise * shares[a] * shares[b]
         start = end
+    return ceiling

@@ -1,0 +1,140 @@
+"""What the jobs do. Imported only by a worker, as it brings numba."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+
+from annotation.detection.runs import current_detection
+from annotation.exchange.snapshots import snapshot_wordlist, snapshots_of
+from annotation.jobs.attempt import Attempt
+from annotation.trees.models import Analysis, Material, Part
+from annotation.trees.parts import clear_parts, hold, work_through
+from annotation.wordlists.steady import steady_reading
+from annotation.wordlists.store import load_wordlist
+from engine.cognates.result import Detection
+from engine.formats.newick import parse_newick, to_newick
+from engine.progress import part_of
+from engine.trees.cognacy import UNKNOWN
+from engine.trees.curve import Ladder, curve, with_sets
+from engine.trees.evidence import Evidence, gather
+from engine.trees.infer import describe, infer, planned_runs
+from engine.trees.matrix import Matrix
+from engine.trees.programs import PROGRAMS
+from engine.trees.rooting import rooted
+from engine.trees.runs import Run, conclude
+from engine.trees.selection import fingerprints
+from engine.trees.settings import MATRIX_METHODS, TreeSettings
+from engine.trees.tree import Node
+from engine.wordlist import Wordlist
+
+READ = 0.6  # the share of a built-in method's work that is done once the evidence is gathered
+
+
+def build_tree(analysis: Analysis, attempt: Attempt) -> None:
+    if analysis.settings.method not in MATRIX_METHODS:
+        evidence, material = _read(analysis, analysis.settings, attempt)
+        found = infer(evidence, progress=part_of(attempt.progress, READ, 1))
+        material.distances = found.distances.tobytes() if found.distances is not None else None
+        analysis.newick = to_newick(found.tree)
+        _finish(analysis, attempt, material)
+        return
+    if not analysis.parts.exists():  # otherwise a worker has died, and this attempt goes on from there
+        evidence, material = _read(analysis, analysis.settings, attempt)
+        _store_parts(analysis, material, ((0, run) for run in planned_runs(evidence)), attempt)
+    tree, figures = conclude(work_through(analysis, attempt)[0], _languages(analysis), analysis.settings)
+    analysis.newick, analysis.report = to_newick(rooted(tree)), analysis.report | figures
+    _finish(analysis, attempt)
+
+
+def build_curve(analysis: Analysis, attempt: Attempt) -> None:
+    material = None
+    trees: dict[int, Node] = {}
+    if not analysis.parts.exists():
+        evidence, material = _read(analysis, with_sets(analysis.settings), attempt)
+        ladder = Ladder(evidence, bool(analysis.newick), attempt.job.parameters["step"])
+        analysis.report |= {"ranking": ladder.ranking(), "steps": ladder.steps}
+        if analysis.settings.method in MATRIX_METHODS:
+            _store_parts(analysis, material, ladder.planned_runs(), attempt)
+            material = None
+        else:
+            trees = ladder.joined_trees(part_of(attempt.progress, READ, 0.8))
+    if analysis.settings.method in MATRIX_METHODS:
+        outputs, languages = work_through(analysis, attempt), _languages(analysis)
+        concluded = {size: conclude(finished, languages, analysis.settings) for size, finished in outputs.items()}
+        trees = {size: tree for size, (tree, _) in concluded.items()}
+        analysis.report["unconverged"] = [size for size, (_, run) in concluded.items() if run.get("converged") is False]
+    reference = parse_newick(analysis.newick) if analysis.newick else None
+    points = curve(trees, analysis.report["steps"], reference, part_of(attempt.progress, 0.8, 1))
+    analysis.report["points"] = [asdict(point) for point in points]
+    _finish(analysis, attempt, material)
+
+
+def _read(analysis: Analysis, settings: TreeSettings, attempt: Attempt) -> tuple[Evidence, Material]:
+    """Notes in the analysis what was read. The evidence names its languages by their identifiers."""
+    if program := PROGRAMS.get(settings.method):
+        program.required()
+    attempt.progress(0, "Reading the words")
+    wordlist, detection = _source(analysis, settings, attempt)
+    progress = part_of(attempt.progress, 0, 0 if program else READ)
+    evidence = gather(wordlist, settings, detection=detection, progress=progress, by_identifier=True)
+    analysis.fingerprints = fingerprints(wordlist, evidence.settings)
+    analysis.report |= describe(evidence)
+    characters = None if evidence.characters is evidence.cognates else evidence.characters.to_bytes()
+    material = Material(
+        analysis=analysis, cognates=evidence.cognates.to_bytes(), characters=characters, members=_members(evidence)
+    )
+    return evidence, material
+
+
+def _source(analysis: Analysis, settings: TreeSettings, attempt: Attempt) -> tuple[Wordlist, Detection | None]:
+    """The words, and the proposals that the concept pages show, unless the settings ask for others."""
+    takes_proposals = settings.sets != "proposed" and not settings.detector
+    if analysis.snapshot:
+        analysis.revision = analysis.snapshot.revision
+        return snapshot_wordlist(analysis.snapshot, proposals=takes_proposals), None
+    with steady_reading():
+        wordlist = load_wordlist(analysis.layer, whole=False)
+        analysis.revision = analysis.layer.dataset.revision
+        analysis.snapshot = snapshots_of(attempt.scope).filter(revision=analysis.revision).first()
+        return wordlist, current_detection(analysis.layer) if takes_proposals else None
+
+
+def _members(evidence: Evidence) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for sets in evidence.sets:
+        members[sets.concept] = by_set = {label: dict[str, str]() for label in sets.labels}
+        for form, language, number in zip(sets.forms, sets.languages.tolist(), sets.sets.tolist(), strict=True):
+            if number != UNKNOWN:
+                by_set[sets.labels[number]][evidence.names[language]] = form
+    return members
+
+
+def _languages(analysis: Analysis) -> list[str]:
+    return Matrix.from_bytes(bytes(Material.objects.get(analysis=analysis).cognates)).names
+
+
+def _store_parts(analysis: Analysis, material: Material, runs: Iterable[tuple[int, Run]], attempt: Attempt) -> None:
+    parts = []
+    for concepts, run in runs:
+        attempt.progress(0, "Preparing the matrices")
+        matrix = run.matrix.to_bytes()
+        parts.append(Part(analysis=analysis, concepts=concepts, sample=run.sample, seed=run.seed, matrix=matrix))
+    with transaction.atomic():
+        hold(attempt)
+        _save(analysis, material)
+        Part.objects.bulk_create(parts, batch_size=20)
+
+
+def _finish(analysis: Analysis, attempt: Attempt, material: Material | None = None) -> None:
+    with attempt.finishing() as result:
+        _save(analysis, material)
+        clear_parts(analysis)
+        result.update({analysis.kind: analysis.pk}, url=attempt.scope.url(analysis.kind, analysis.pk))
+
+
+def _save(analysis: Analysis, material: Material | None) -> None:
+    analysis.save(update_fields=["snapshot", "revision", "fingerprints", "report", "newick"])
+    if material:
+        material.save()

@@ -1,0 +1,228 @@
+from dataclasses import replace
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.safestring import mark_safe
+from django.views.decorators.http import require_POST
+
+from annotation.access.models import Role
+from annotation.access.rules import member
+from annotation.access.scope import Scope
+from annotation.query import number_in
+from annotation.trees import analyses
+from annotation.trees.analyses import CURVES, TREES, analyses_of, changed_concepts, finished_tree
+from annotation.trees.branches import branch_report
+from annotation.trees.curves import CURVE_FILES, curve_drawing, curve_file, ranked_concepts
+from annotation.trees.display import linked_svg, policies, side_by_side
+from annotation.trees.figure import Figure, View
+from annotation.trees.files import files_of, paragraph_of, tree_file
+from annotation.trees.forms import CurveForm, TreeForm
+from annotation.trees.models import Analysis
+from annotation.trees.parts import log_of
+from engine.errors import InputError
+from engine.formats.svg import to_svg
+from engine.trees.comparison import compare
+from engine.trees.programs import PROGRAMS
+
+SHOWN_LOG = 6000  # characters
+LISTED = 100
+
+
+@member()
+def tree_list(request: HttpRequest, scope: Scope) -> HttpResponse:
+    return _list(request, scope, "trees/trees.html", TreeForm(scope, initial=_earlier(request, scope)), TREES)
+
+
+@member()
+def curve_list(request: HttpRequest, scope: Scope) -> HttpResponse:
+    return _list(request, scope, "trees/curves.html", CurveForm(scope, initial=_earlier(request, scope)), CURVES)
+
+
+@member(Role.ANNOTATOR)
+@require_POST
+def start_tree(request: HttpRequest, scope: Scope) -> HttpResponse:
+    form = TreeForm(scope, request.POST)
+    if form.is_valid():
+        try:
+            started = analyses.start_tree(
+                scope, form.settings, form.cleaned_data["name"], form.cleaned_data["snapshot"]
+            )
+            return redirect(scope.url("tree", started.pk))
+        except InputError as error:
+            form.add_error(None, str(error))
+    return _list(request, scope, "trees/trees.html", form, TREES)
+
+
+@member(Role.ANNOTATOR)
+@require_POST
+def start_curve(request: HttpRequest, scope: Scope) -> HttpResponse:
+    form = CurveForm(scope, request.POST)
+    if form.is_valid():
+        try:
+            given = {name: form.cleaned_data[name] for name in ("name", "snapshot", "reference", "step")}
+            return redirect(scope.url("curve", analyses.start_curve(scope, form.settings, **given).pk))
+        except InputError as error:
+            form.add_error(None, str(error))
+    return _list(request, scope, "trees/curves.html", form, CURVES)
+
+
+@member(Role.ANNOTATOR)
+@require_POST
+def add_reference(request: HttpRequest, scope: Scope) -> HttpResponse:
+    try:
+        file = request.FILES.get("file")
+        reference = analyses.add_reference(scope, "", file or request.POST.get("newick", ""))
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect(scope.url("trees"))
+    return redirect(scope.url("tree", reference.pk))
+
+
+@member()
+def tree(request: HttpRequest, scope: Scope, tree_id: int) -> HttpResponse:
+    analysis = get_object_or_404(analyses_of(scope, TREES), pk=tree_id)
+    if not analysis.is_done:
+        return render(request, "trees/unfinished.html", _about(scope, analysis))
+    figure = Figure(scope, analysis, View.from_query(request.GET))
+    selected = number_in(request.GET, "branch")
+    context = {
+        "figure": figure,
+        "svg": linked_svg(figure, selected),
+        "files": {figure.address("tree-file", name): file for name, file in files_of(analysis).items()},
+        "supports": (50, 70, 90),
+        "paragraph": paragraph_of(figure),
+        "others": analyses.comparable(scope, but=analysis),
+        "languages": sorted(figure.tree.leaf_names(), key=str.casefold),
+        "outgroup": [figure.names[language] for language in analysis.outgroup],
+    }
+    return render(request, "trees/tree.html", _about(scope, analysis) | context | _branch(figure, selected))
+
+
+@member()
+def branch(request: HttpRequest, scope: Scope, tree_id: int) -> HttpResponse:
+    figure = _figure(request, scope, tree_id)
+    context = {"analysis": figure.analysis, "can_build": scope.role >= Role.ANNOTATOR}
+    return render(request, "trees/_branch.html", context | _branch(figure, number_in(request.GET, "branch")))
+
+
+@member()
+def comparison(request: HttpRequest, scope: Scope, tree_id: int) -> HttpResponse:
+    figure = _figure(request, scope, tree_id)
+    chosen = request.GET.get("reference", "")
+    name, reference = analyses.reference_tree(scope, chosen)
+    found = compare(figure.tree, reference)
+    context = {
+        "analysis": figure.analysis,
+        "reference": name,
+        "chosen": chosen,
+        "others": analyses.comparable(scope, but=figure.analysis),
+        "comparison": found,
+        **side_by_side(figure, reference, found),
+    }
+    return render(request, "trees/comparison.html", context)
+
+
+@member()
+def download(request: HttpRequest, scope: Scope, tree_id: int, file_name: str) -> HttpResponseBase:
+    return tree_file(_figure(request, scope, tree_id), file_name).response()
+
+
+@member(Role.ANNOTATOR)
+@require_POST
+def change(request: HttpRequest, scope: Scope, tree_id: int) -> HttpResponse:
+    """Gives the tree a new name, or else roots it: on the chosen languages, above a branch, or at its midpoint."""
+    figure = _figure(request, scope, tree_id)
+    try:
+        if "name" in request.POST:
+            analyses.change_tree(scope, figure.analysis, name=request.POST["name"])
+        elif (number := number_in(request.POST, "branch")) is not None:
+            analyses.change_tree(scope, figure.analysis, outgroup=figure.branch(number).leaf_names())
+        else:
+            outgroup = [] if "midpoint" in request.POST else request.POST.getlist("outgroup")
+            analyses.change_tree(scope, figure.analysis, outgroup=outgroup)
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect(scope.url("tree", tree_id))
+
+
+@member(Role.ANNOTATOR)
+@require_POST
+def delete(request: HttpRequest, scope: Scope, tree_id: int) -> HttpResponse:
+    analysis = get_object_or_404(analyses_of(scope), pk=tree_id)
+    analyses.delete_analysis(scope, analysis)
+    return redirect(scope.url("curves" if analysis.kind in CURVES else "trees"))
+
+
+@member()
+def log(request: HttpRequest, scope: Scope, tree_id: int) -> HttpResponse:
+    analysis = get_object_or_404(analyses_of(scope), pk=tree_id)
+    if request.headers.get("HX-Request"):
+        return render(request, "trees/_log.html", {"analysis": analysis, "log": log_of(analysis)[-SHOWN_LOG:]})
+    return HttpResponse(log_of(analysis), content_type="text/plain; charset=utf-8")
+
+
+@member()
+def curve(request: HttpRequest, scope: Scope, curve_id: int) -> HttpResponse:
+    analysis = get_object_or_404(analyses_of(scope, CURVES), pk=curve_id)
+    if not analysis.is_done:
+        return render(request, "trees/unfinished.html", _about(scope, analysis))
+    distances = {point["concepts"]: point["distance"] for point in analysis.report["points"]}
+    ranking = [(*ranked, distances.get(rank)) for rank, ranked in enumerate(ranked_concepts(analysis), start=1)]
+    context = {"svg": mark_safe(to_svg(curve_drawing(analysis))), "ranking": ranking, "files": CURVE_FILES}
+    return render(request, "trees/curve.html", _about(scope, analysis) | context)
+
+
+@member()
+def download_curve(request: HttpRequest, scope: Scope, curve_id: int, file_name: str) -> HttpResponseBase:
+    return curve_file(get_object_or_404(analyses_of(scope, CURVES), pk=curve_id), file_name).response()
+
+
+def _list(request: HttpRequest, scope: Scope, template: str, form: TreeForm, kinds: tuple[str, ...]) -> HttpResponse:
+    rows = list(analyses_of(scope, kinds)[:LISTED])
+    changed = changed_concepts(scope, rows)
+    context = {
+        "rows": [(analysis, changed.get(analysis.pk)) for analysis in rows],
+        "form": form,
+        "can_build": scope.role >= Role.ANNOTATOR,
+        "missing": [program for program in PROGRAMS.values() if not program.path()],
+    }
+    return render(request, template, context, status=400 if form.errors else 200)
+
+
+def _earlier(request: HttpRequest, scope: Scope) -> dict[str, Any]:
+    """The settings of the analysis that is to be made again."""
+    earlier = analyses_of(scope).filter(pk=number_in(request.GET, "like") or 0).first()
+    if not earlier:
+        return {}
+    return {**earlier.parameters, "sample_sets": {True: "yes", False: "no"}.get(earlier.parameters.get("sample_sets"))}
+
+
+def _about(scope: Scope, analysis: Analysis) -> dict[str, Any]:
+    return {
+        "analysis": analysis,
+        "list_page": "curves" if analysis.kind in CURVES else "trees",
+        "changed": changed_concepts(scope, [analysis]).get(analysis.pk),
+        "policies": policies(analysis),
+        "has_log": analysis.settings.method in PROGRAMS,
+        "can_build": scope.role >= Role.ANNOTATOR,
+        "can_delete": scope.role >= analyses.role_to_delete(scope, analysis),
+    }
+
+
+def _figure(request: HttpRequest, scope: Scope, tree_id: int) -> Figure:
+    return Figure(scope, finished_tree(scope, tree_id), View.from_query(request.GET))
+
+
+def _branch(figure: Figure, number: int | None) -> dict[str, Any]:
+    if number is None:
+        return {}
+    report = branch_report(figure, number)
+    toggled = replace(figure.view, collapsed=figure.view.collapsed ^ {number})
+    return {
+        "branch": report,
+        "clade_name": figure.clade_name(report.node),
+        "is_collapsed": number in figure.view.collapsed,
+        "toggle": f"{figure.address(view=toggled, branch=number)}#branch-{number}",
+    }
