@@ -62,6 +62,7 @@ export function typeIntoDialog({ key, shiftKey, ctrlKey, metaKey }) {
 }
 
 dialog.addEventListener("click", ({ target }) => target.closest("[data-close]") && closeDialog());
+dialog.addEventListener("cancel", closeDialog);
 dialog.addEventListener("keydown", (event) => {
   const sends = event.key === "Enter" && !event.shiftKey && !event.isComposing && event.target.matches("textarea");
   if (sends && document.body.ariaBusy !== "true") {

@@ -37,8 +37,8 @@ function commandFor(event) {
 }
 
 function belongsToControl({ target, key }) {
+  if (key === "Escape") return document.querySelector(":popover-open"); // from any other control, back to the words
   if (target.closest("dialog[open], input, textarea, select, [popover]")) return true;
-  if (key === "Escape" && document.querySelector(":popover-open")) return true;
   return (key === "Enter" || key === " ") && target.closest("button, a, summary");
 }
 
