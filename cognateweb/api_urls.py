@@ -6,7 +6,7 @@ from annotation.accounts import api as accounts
 from annotation.api import views
 from annotation.api.endpoint import urls_of
 from annotation.archive import api as archive
-from annotation.detection.api import proposals, runs
+from annotation.detection.api import evaluation, proposals, runs
 from annotation.exchange.api import exports, imports, spelling
 from annotation.explore.api import comparisons, sources
 from annotation.history import api as history
@@ -26,6 +26,7 @@ SUBJECTS = [
     spelling.routes,
     runs.routes,
     proposals.routes,
+    evaluation.routes,
     judgments.routes,
     sheets.routes,
     evidence.routes,

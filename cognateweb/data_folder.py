@@ -15,6 +15,14 @@ def data_folder() -> Path:
     return folder
 
 
+def local_database(folder: Path) -> Path:
+    """Made here, as SQLite would let everyone read it, and a folder that was named by hand may let them in."""
+    path = folder / "cognateweb.sqlite3"
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path
+
+
 def secret_key(folder: Path) -> str:
     path = folder / "secret-key"
     if not path.exists():

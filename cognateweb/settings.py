@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 import dj_database_url
 import django_stubs_ext
 
-from cognateweb.data_folder import data_folder, secret_key
+from cognateweb.data_folder import data_folder, local_database, secret_key
 
 django_stubs_ext.monkeypatch()
 
@@ -98,9 +98,10 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # no collectstatic step to forget
 
-database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_FOLDER / "cognateweb.sqlite3"}
 if database_url := os.environ.get("DATABASE_URL"):
-    database = dict(dj_database_url.parse(database_url))
+    database: dict[str, Any] = dict(dj_database_url.parse(database_url))
+else:
+    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": local_database(DATA_FOLDER)}
 if database["ENGINE"].endswith("sqlite3"):
     database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",

@@ -6,10 +6,12 @@ import signal
 import sqlite3
 import threading
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
 from django.conf import settings
 from django.core.management import call_command
@@ -49,6 +51,7 @@ class Worker:
         # As a transport option, kombu would hand this to create_engine, which refuses it.
         sqlalchemy.Transport.polling_interval = 0.2
         os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every page
+        warnings.simplefilter("ignore", SecurityWarning)  # as root, Celery advises an option that we do not have
         worker_ready.connect(self._take_signals)
         self._take_signals()  # now, and again once Celery has put its own handlers in place
         _repeat(self._recover, seconds_between_renewals())

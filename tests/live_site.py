@@ -75,7 +75,7 @@ class Visitor:
         return answer.json() if answer.status == 200 else {"state": "unknown"}
 
     def await_job(self, job_id, states=("done", "failed", "cancelled"), seconds=600):
-        return wait_until(lambda: (job := self.job(job_id))["state"] in states and job, f"job {job_id}", seconds)
+        return wait_until(lambda: (job := self.job(job_id))["state"] in states and job, f"job {job_id}", seconds, 0.2)
 
     def finish(self, started):
         """Waits for the job that an answer names, and returns the answer's id."""

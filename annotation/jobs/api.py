@@ -21,6 +21,7 @@ class JobSerializer(Output):
     progress = serializers.FloatField(help_text="From 0 to 1.")
     message = serializers.CharField(help_text="What it is doing now.")
     error = serializers.CharField(help_text="Why it failed; otherwise empty.")
+    attempts = serializers.IntegerField(help_text="How often a worker has begun it. After the third it is given up.")
     result = serializers.DictField()
     created = serializers.DateTimeField()
     ended = serializers.DateTimeField(allow_null=True)

@@ -34,7 +34,9 @@ def test_a_laptop_from_its_first_start_through_a_crash(tmp_path):
         assert "No wordlist yet" in browser.get("/").text
         assert Visitor(site.port).get(link).status == 302, "the link works once"
         assert browser.get("/static/css/base.css").status == 200
-        assert (tmp_path / "data" / "secret-key").stat().st_mode & 0o077 == 0
+        assert not any(
+            (tmp_path / "data" / name).stat().st_mode & 0o077 for name in ("secret-key", "cognateweb.sqlite3")
+        )
         assert "--port" in site.run("serve", "--port", site.port, check=False).stderr
 
         victim, _ = children_of(site.web.process.pid)
