@@ -27,11 +27,15 @@ class Source:
     def reference(self) -> str:
         """As in a list of references; empty where the entry cannot be read."""
         from pycldf.sources import Source as Formatted
+        from pylatexenc.latex2text import LatexNodes2Text
 
         try:
-            return str(Formatted.from_entry(self.key, _parse(self.bibtex)[self.key], _check_id=False).text())
+            text = Formatted.from_entry(self.key, _parse(self.bibtex)[self.key], _check_id=False).text()
         except (InputError, KeyError, ValueError):
             return ""
+        if "\\" in text:
+            text = LatexNodes2Text().latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", text))
+        return str(text).replace("{", "").replace("}", "")
 
 
 def sources_of(dataset: Dataset) -> list[Source]:

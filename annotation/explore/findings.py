@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from engine.cognates.second_opinion import Doubt
 
 WORDS_SHOWN = 6
+DOUBTED_ONE_IN = 20  # further down its ranking, the second opinion mostly shows the detector's own limits
+DOUBTED_AT_LEAST = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,13 +36,21 @@ class Check:
     counts_proposals: bool = False
 
 
+def run_checks(outlook: Outlook) -> dict[str, Sequence[Any]]:
+    comparison = outlook.comparison
+    if not comparison.findings:
+        comparison.findings = {name: check.find(outlook) for name, check in CHECKS.items()}
+    return comparison.findings
+
+
 def _find_doubts(outlook: Outlook) -> "list[Doubt]":
     from engine.cognates.second_opinion import second_opinion
 
     survey = outlook.survey
     if survey.detection is None:
         return []
-    return second_opinion(survey.detection.concepts, judged_sets(survey.wordlist, survey.detection.settings.morphemes))
+    judged = judged_sets(survey.wordlist, survey.detection.settings.morphemes)
+    return second_opinion(survey.detection.concepts, judged, max(len(judged) // DOUBTED_ONE_IN, DOUBTED_AT_LEAST))
 
 
 def _show_doubt(outlook: Outlook, doubt: "Doubt") -> Finding:
@@ -127,7 +137,7 @@ def _show_unknown(outlook: Outlook, unknown: UnknownSound) -> Finding:
 CHECKS = {
     "second-opinion": Check(
         "Second opinion",
-        "The judgments that the detector most doubts, the most doubtful first. It changes none of them.",
+        "The judgments that the detector most doubts, up to one in twenty, the most doubtful first. It changes none.",
         _find_doubts,
         _show_doubt,
     ),

@@ -34,7 +34,7 @@ class Citations(forms.CharField):
             label="Citations",
             required=False,
             widget=forms.TextInput({"list": "suggestions"}),
-            help_text="Keys of the dataset’s bibliography, with pages in brackets: Key[12]; Other",
+            help_text="Keys of the bibliography, with pages in brackets: Key[12]; Other",
         )
 
     def prepare_value(self, value: Any) -> Any:

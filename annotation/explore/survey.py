@@ -1,8 +1,9 @@
 """A whole layer in memory, kept for as long as nothing in it changes, with what the views work out from it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from django.db.models import Max
@@ -16,6 +17,7 @@ from annotation.wordlists.steady import steady_reading
 from annotation.wordlists.store import load_wordlist
 from engine.cognates.members import FilledSet, Member, fill_sets, members_by_form, shared_cognates
 from engine.cognates.proposals import with_proposals
+from engine.cognates.result import Detection
 from engine.wordlist import Wordlist
 
 if TYPE_CHECKING:
@@ -36,6 +38,7 @@ class Comparison:
 
     def __init__(self, wordlist: Wordlist) -> None:
         self.wordlist = wordlist
+        self.findings: dict[str, Sequence[Any]] = {}  # of each check that has been run
         self._patterns: dict[frozenset[str], list[Pattern]] = {}
 
     @cached_property
@@ -65,11 +68,10 @@ class Survey:
     """It speaks in the engine's identifiers, and has the primary key of each for links."""
 
     def __init__(self, layer: Layer) -> None:
-        dataset = layer.dataset
+        self._layer, dataset = layer, layer.dataset
         with steady_reading():
             wordlist = load_wordlist(layer, whole=False)
-            run = latest_run(layer) if layer.with_proposals else None
-            self.detection = current_detection(layer, morphemes=run.settings.morphemes) if run else None
+            self._run = latest_run(layer) if layer.with_proposals else None
             self.language_pks = dict(dataset.languages.values_list("identifier", "pk"))
             self.concept_pks = dict(sheets_of(layer).values_list("concept__identifier", "concept_id"))
             self.form_pks = dict(dataset.forms.values_list("identifier", "pk"))
@@ -77,15 +79,22 @@ class Survey:
         if len(self.concept_pks) < len(wordlist.concepts):  # a blind layer has only its round's concepts
             wordlist.concepts = [concept for concept in wordlist.concepts if concept.id in self.concept_pks]
             wordlist.forms = [form for form in wordlist.forms if form.concept in self.concept_pks]
-        self.wordlist = with_proposals(wordlist, self.detection) if self.detection else wordlist
+        self._judged = {judgment.form for judgment in wordlist.judgments}
+        is_complete = len(self._judged) == len(wordlist.forms) and not (self._run and self._run.settings.morphemes)
+        self.wordlist = wordlist if is_complete or not self.detection else with_proposals(wordlist, self.detection)
         self.languages = {language.id: language for language in wordlist.languages}
         self.concepts = {concept.id: concept for concept in wordlist.concepts}
         self.everything = Comparison(self.wordlist)
         self.judged_only = Comparison(replace(wordlist, proposals=[])) if self.wordlist.proposals else self.everything
 
     @cached_property
+    def detection(self) -> Detection | None:
+        """For words or for morphemes, whichever was proposed last."""
+        return current_detection(self._layer, morphemes=self._run.settings.morphemes) if self._run else None
+
+    @cached_property
     def basis(self) -> Basis:
-        judged = {judgment.form for judgment in self.wordlist.judgments}
+        judged = self._judged
         proposed = {proposal.form for proposal in self.wordlist.proposals} - judged
         return Basis(len(judged), len(proposed), len(self.wordlist.forms) - len(judged) - len(proposed))
 

@@ -1,7 +1,7 @@
 """An edit's changes as a linguist reads them: which words, what changed, from what to what."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.db.models import OuterRef, Subquery
@@ -40,7 +40,6 @@ FIELDS = {
         "sources": "Citations",
         "span": "Morpheme’s segments",
         "alignment": "Alignment",
-        "stale": "Stale",
     },
 }
 CAME_AND_WENT = {
@@ -76,6 +75,16 @@ class Line:
     after: Name | None = None
     subjects: list[Name] = field(default_factory=list, compare=False)
 
+    @property
+    def about(self) -> SafeString:
+        """Of words of one concept in a row, only the last has the gloss."""
+        following = [*self.subjects[1:], Name()]
+        names = (
+            replace(name, gloss="") if name.ipa and name.gloss == then.gloss else name
+            for name, then in zip(self.subjects, following, strict=True)
+        )
+        return mark_safe(", ".join(name.html for name in names))
+
 
 def in_telling_order(changes: Iterable[Change]) -> list[Change]:
     """Without those that only make a set, which its members' lines tell of."""
@@ -100,13 +109,13 @@ class Teller:
         self.sets = self._name_sets(changes)
 
     def lines(self, changes: Iterable[Change]) -> list[Line]:
-        """Rows to which the same thing happened share a line."""
+        """Rows to which the same thing happened share a line. Alignments, which are many, come last."""
         lines: dict[Line, Line] = {}
         for change in changes:
             if row := self.rows[change["table"]].get(change["id"]):
                 for line in self._lines_of(change, row):
                     lines.setdefault(line, line).subjects.append(self._name(change["table"], row))
-        return list(lines)
+        return sorted(lines, key=lambda line: line.what == FIELDS["judgment"]["alignment"])
 
     def _lines_of(self, change: Change, row: dict[str, Any]) -> Iterator[Line]:
         table, before, after = change["table"], change["before"], change["after"]
@@ -118,6 +127,8 @@ class Teller:
             yield Line("Merged into", after=heir) if heir else Line("Set removed" if removed else "Set brought back")
         elif table in CAME_AND_WENT and removed is not None:
             yield Line(CAME_AND_WENT[table][removed])
+        if "stale" in before and before["stale"] != after["stale"]:
+            yield Line("Alignment or slice marked stale" if after["stale"] else "No longer stale")
         for name, label in FIELDS[table].items():
             if name in before and before[name] != after[name]:
                 yield Line(label, self._value(name, before[name]), self._value(name, after[name]))

@@ -7,10 +7,15 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from engine.cognates.evidence import plain_sound
 from engine.cognates.members import FilledSet, Member
 from engine.wordlist import BOUNDARIES, GAP
+
+Sounds = dict[str, str]  # by language; GAP where it has lost or never had the sound
+
+_RARE_BELOW = 0.5  # as a share of the language's commonest reflex
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,12 +29,12 @@ class Site:
 
 @dataclass(eq=False, slots=True)
 class Pattern:
-    sounds: dict[str, str]  # by language; GAP where it has lost or never had the sound
+    sounds: Sounds
     sites: list[Site] = field(default_factory=list)
 
     @property
     def commonest_sound(self) -> str:
-        return Counter(sound for sound in self.sounds.values() if sound != GAP).most_common(1)[0][0]
+        return _commonest(self.sounds.values())
 
 
 def pair_correspondences(sets: Iterable[FilledSet], left: str, right: str) -> list[Pattern]:
@@ -51,42 +56,73 @@ def pair_correspondences(sets: Iterable[FilledSet], left: str, right: str) -> li
 def correspondence_patterns(sets: Iterable[FilledSet], languages: Collection[str]) -> list[Pattern]:
     """Columns that agree wherever both have a word, gathered greedily in the manner of List (2019); commonest first.
 
-    The best attested columns found the patterns. Each other joins the largest pattern that it contradicts nowhere and
-    agrees with in two languages, one of them with a sound.
+    A column joins a pattern that it contradicts nowhere and shares two sounds with: the largest of those with its own
+    commonest sound, if any. Regular columns come first, so that one odd word does not fix a large pattern's sound.
     """
     patterns: list[Pattern] = []
     # Sets of patterns are the bits of an integer, which makes the search for one column a few operations a language.
     having: dict[tuple[str, str], int] = defaultdict(int)
     filled: dict[str, int] = defaultdict(int)
-    for sounds, site in sorted(_columns(sets, set(languages)), key=lambda column: -len(column[0])):
-        once = twice = sounding = clashing = 0
-        for language, sound in sounds.items():
+    founded_on: dict[str, int] = defaultdict(int)
+    # A sound that one language of many has is an affix more often than not. Of two languages, one may have lost it.
+    needed = 2 if len(languages) > 2 else 1
+    for column in _most_regular_first(list(_columns(sets, set(languages), needed))):
+        once = twice = clashing = 0
+        for language, sound in column.sounds.items():
             agreeing = having.get((language, sound), 0)
             clashing |= filled[language] ^ agreeing
-            twice |= once & agreeing
-            once |= agreeing
-            sounding |= agreeing if sound != GAP else 0
-        number = max(_bits(twice & sounding & ~clashing), key=lambda n: len(patterns[n].sites), default=len(patterns))
+            if sound != GAP:
+                twice |= once & agreeing
+                once |= agreeing
+        fitting = (twice if needed == 2 else once) & ~clashing
+        candidates = _bits(fitting & founded_on[column.commonest] or fitting)
+        number = max(candidates, key=lambda place: len(patterns[place].sites), default=len(patterns))
         if number == len(patterns):
             patterns.append(Pattern({}))
-        patterns[number].sites.append(site)
-        bit, known = 1 << number, patterns[number].sounds
-        for language in sounds.keys() - known.keys():
-            known[language] = sounds[language]
-            having[language, sounds[language]] |= bit
-            filled[language] |= bit
+            founded_on[column.commonest] |= 1 << number
+        patterns[number].sites.append(column.site)
+        known = patterns[number].sounds
+        for language in column.sounds.keys() - known.keys():
+            known[language] = column.sounds[language]
+            having[language, known[language]] |= 1 << number
+            filled[language] |= 1 << number
     return sorted(patterns, key=lambda pattern: (-len(pattern.sites), -len(pattern.sounds)))
 
 
-def _columns(sets: Iterable[FilledSet], languages: set[str]) -> Iterator[tuple[dict[str, str], Site]]:
-    """Of a language's synonyms in one set, the first. A sound that one of many has is an affix more often than not."""
+class _Column(NamedTuple):
+    sounds: Sounds
+    commonest: str
+    site: Site
+
+
+def _columns(sets: Iterable[FilledSet], languages: set[str], needed: int) -> Iterator[_Column]:
+    """Those with enough sounds. Of a language's synonyms in one set, the first counts."""
     for home, rows in _aligned_words(sets, languages):
         firsts = {member.form.language: (member, sounds) for member, sounds in reversed(rows)}
         members = [member for member, _ in firsts.values()]
-        least = 1 if len(firsts) <= 3 else 2
         for column, sounds in enumerate(zip(*(sounds for _, sounds in firsts.values()), strict=True)):
-            if len(firsts) > 1 and len(sounds) - sounds.count(GAP) >= least:
-                yield dict(zip(firsts, sounds, strict=True)), Site(home, column, members)
+            if len(firsts) > 1 and len(sounds) - sounds.count(GAP) >= needed:
+                yield _Column(dict(zip(firsts, sounds, strict=True)), _commonest(sounds), Site(home, column, members))
+
+
+def _most_regular_first(columns: list[_Column]) -> list[_Column]:
+    """By how many of a column's sounds are rare for their language, among columns of the same commonest sound."""
+    reflexes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for column in columns:
+        reflexes[column.commonest].update(column.sounds.items())
+    rare: dict[str, set[tuple[str, str]]] = {}
+    for commonest, counts in reflexes.items():
+        most = {language: count for (language, _), count in reversed(counts.most_common())}
+        rare[commonest] = {reflex for reflex, count in counts.items() if count < _RARE_BELOW * most[reflex[0]]}
+    return sorted(
+        columns, key=lambda one: (len(rare[one.commonest].intersection(one.sounds.items())), -len(one.sounds))
+    )
+
+
+def _commonest(sounds: Iterable[str]) -> str:
+    """Of several as common, the first in the alphabet."""
+    present = [sound for sound in sounds if sound != GAP]
+    return max(sorted(set(present)), key=present.count)
 
 
 def _aligned_words(

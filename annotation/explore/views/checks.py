@@ -6,7 +6,7 @@ from django.shortcuts import render
 
 from annotation.access.rules import member
 from annotation.access.scope import Scope
-from annotation.explore.findings import CHECKS
+from annotation.explore.findings import CHECKS, run_checks
 from annotation.explore.outlook import Outlook
 
 FINDINGS_A_PAGE = 50
@@ -15,7 +15,7 @@ FINDINGS_A_PAGE = 50
 @member()
 def checks(request: HttpRequest, scope: Scope) -> HttpResponse:
     outlook = Outlook(request, scope)
-    found = {name: check.find(outlook) for name, check in CHECKS.items()}
+    found = run_checks(outlook)
     name = request.GET.get("check", "")
     if name not in CHECKS:
         name = next((name for name in CHECKS if found[name]), next(iter(CHECKS)))

@@ -4,7 +4,7 @@ const dialog = () => document.getElementById("dialog");
 let opener = "";
 
 document.addEventListener("htmx:beforeRequest", ({ detail: { elt } }) => {
-  if (!dialog().contains(elt)) opener = elt.id;
+  if (elt !== document.body && !dialog().contains(elt)) opener = elt.id;
 });
 
 document.addEventListener("htmx:afterSwap", ({ target }) => {

@@ -3,7 +3,7 @@
 const NAMED_FROM = 12; // pixels a language
 const NUMBERED_FROM = 22;
 const MAX_CELL = 44;
-const MARGIN = 130;
+const MARGIN = 120;
 const NEAREST = 10;
 const RAMP = [[255, 252, 235], [205, 234, 190], [104, 193, 185], [37, 130, 178], [32, 66, 140], [12, 24, 72]];
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -36,7 +36,8 @@ class HeatMap {
 
   draw() {
     const room = Math.min(this.box.clientWidth - 16, Math.max(innerHeight - 60, 500)) - MARGIN;
-    const fitting = Math.min(MAX_CELL, room / this.languages.length);
+    const inFirstView = (innerHeight - (this.box.getBoundingClientRect().top + scrollY) - MARGIN - 30) / this.languages.length;
+    const fitting = Math.min(MAX_CELL, Math.max(inFirstView, NUMBERED_FROM), room / this.languages.length);
     byId("zoom").hidden = fitting >= NAMED_FROM;
     const zoomed = !byId("zoom").hidden && byId("zoom").control.checked;
     this.cell = zoomed ? NAMED_FROM + 2 : fitting >= NAMED_FROM ? Math.floor(fitting) : fitting;
