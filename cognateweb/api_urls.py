@@ -1,6 +1,6 @@
 """The REST API, under /api/v1/. Subjects stand in the order of the docs."""
 
-from django.urls import path
+from django.urls import path, register_converter
 
 from annotation.accounts import api as accounts
 from annotation.api import views
@@ -43,10 +43,12 @@ SUBJECTS = [
     accounts.routes,
 ]
 
+register_converter(views.Anything, "anything")
+
 urlpatterns = [
     *urls_of(*SUBJECTS),
     path("schema/", views.schema, name="api-schema"),
     path("docs/", views.docs, name="api-docs"),
     path("", views.docs, name="api-root"),
-    path("<path:rest>", views.unknown_address, name="api-unknown"),
+    path("<anything:rest>", views.unknown_address, name="api-unknown"),
 ]

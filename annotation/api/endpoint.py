@@ -7,7 +7,6 @@ from typing import Any, cast
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponseBase
 from django.urls import URLPattern, path
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.throttling import BaseThrottle
@@ -22,7 +21,7 @@ from annotation.api.authentication import JobLimit, RequestLimit
 from annotation.api.errors import error_body
 from annotation.api.fields import MAX_ID, Id, Input
 from annotation.api.paging import Paging, page_of
-from annotation.api.routes import DATASET, Call, Operation, Routes, Shape
+from annotation.api.routes import DATASET, Call, Operation, Routes
 from annotation.errors import Conflict
 from annotation.wordlists.steady import steady_reading
 
@@ -32,7 +31,7 @@ class InLayer(Input):
 
 
 @cache
-def query_shape(operation: Operation) -> Shape:
+def query_shape(operation: Operation) -> type[Input]:
     """Its own parameters, with those for the layer and for paging."""
     parts = [operation.options.get("query")]
     parts += [InLayer if isinstance(operation.rule, Role) else None, Paging if "page" in operation.options else None]
@@ -116,17 +115,17 @@ def _pattern(route: str, operations: dict[str, Operation]) -> URLPattern:
 
 
 def _answer(operation: Operation, call: Call, ids: dict[str, Any]) -> Any:
-    options = operation.options
+    options, context = operation.options, {"request": call.request}
     if "page" in options:
         limit, cursor = call.query.pop("limit"), call.query.pop("cursor")
-        return page_of(operation.handler(call, **ids), options["page"], call.request, limit, cursor)
+        return page_of(operation.handler(call, **ids), options["page"](context=context), call.request, limit, cursor)
     result = operation.handler(call, **ids)
     if "returns" in options:
-        return options["returns"](context={"request": call.request}).to_representation(result)
+        return options["returns"](context=context).to_representation(result)
     return result if options.get("download") else None
 
 
-def _checked(shape: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
+def _checked(shape: type[Input], data: Any) -> dict[str, Any]:
     serializer = shape(data=data)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from itertools import islice
 from math import ceil
 from typing import Any
 
@@ -11,7 +12,7 @@ from django.http import Http404
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
-from annotation.api.fields import Output
+from annotation.api.fields import MAX_PROBLEMS_NAMED, Output
 from annotation.errors import OUTAGES, UNAVAILABLE, Conflict
 from engine.errors import InputError
 
@@ -28,7 +29,6 @@ CODES = {
     500: "server_error",
     503: "unavailable",
 }
-MAX_FIELDS_NAMED = 100
 
 logger = logging.getLogger("django.request")
 
@@ -52,7 +52,7 @@ def error_body(status: int, detail: str, **more: Any) -> dict[str, Any]:
 
 def error_response(error: Exception, context: dict[str, Any]) -> Response:
     if isinstance(error, exceptions.ValidationError):
-        invalid = dict(list(_problems(error.detail))[:MAX_FIELDS_NAMED])
+        invalid = dict(islice(_problems(error.detail), MAX_PROBLEMS_NAMED))
         path, problem = next(iter(invalid.items()))
         return Response(error_body(400, f"{path}: {problem}" if path else problem, invalid=invalid), 400)
     status, detail = _status_and_detail(error)

@@ -1,16 +1,19 @@
 """What the shapes of all subjects are built from."""
 
-from collections.abc import Mapping
+from functools import cached_property
+from math import isnan
 from typing import Any
 
 from django.http import QueryDict
 from rest_framework import serializers
+from rest_framework.fields import empty
 
 from annotation.access.models import Role
 from annotation.review.models import read_span
 
 MAX_ID = 2**31 - 1
 MAX_NOTE_LENGTH = 100_000
+MAX_PROBLEMS_NAMED = 100
 
 
 class Output(serializers.Serializer[Any]):
@@ -22,10 +25,27 @@ class Input(serializers.Serializer[Any]):
         """A misspelt name is refused: ignoring it would quietly give another result than the one asked for."""
         if isinstance(data, QueryDict):
             data = {name: self._form_value(name, values) for name, values in data.lists()}
-        if isinstance(data, Mapping) and (unknown := data.keys() - self.fields.keys()):
-            problem = f"There is no such field. Known: {', '.join(self.fields) or 'none'}."
-            raise serializers.ValidationError({name[:100]: [problem] for name in sorted(unknown)[:10]})
-        return super().to_internal_value(data)
+        if not isinstance(data, dict):
+            raise serializers.ValidationError({"non_field_errors": ["Expected an object with named fields."]})
+        values, errors = {}, {}
+        # DRF's own loop visits the absent fields too, which doubles the time for a long list.
+        for name, value in (self._never_absent | data).items():
+            field = self.fields.get(name)
+            try:
+                if field is None:
+                    raise serializers.ValidationError(f"There is no such field. Known: {', '.join(self.fields)}.")
+                values[field.source] = field.run_validation(value)
+            except serializers.ValidationError as error:
+                errors[name[:100]] = error.detail
+                if len(errors) == MAX_PROBLEMS_NAMED:
+                    break
+        if errors:
+            raise serializers.ValidationError(errors)
+        return values
+
+    @cached_property
+    def _never_absent(self) -> dict[str, Any]:
+        return {name: empty for name, field in self.fields.items() if field.required or field.default is not empty}
 
     def _form_value(self, name: str, values: list[Any]) -> Any:
         if isinstance(self.fields.get(name), serializers.ListField):
@@ -62,6 +82,18 @@ class Version(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
         options.setdefault("help_text", "The version that you read. If it is no longer current, the answer is 409.")
         super().__init__(min_value=0, max_value=MAX_ID, **options)
+
+
+class Share(serializers.FloatField):
+    """From 0 to 1."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=1, **options)
+
+    def to_internal_value(self, data: Any) -> float:
+        if isnan(value := super().to_internal_value(data)):  # which no comparison with the limits would catch
+            self.fail("invalid")
+        return value
 
 
 class Text(serializers.CharField):
@@ -123,6 +155,7 @@ class RoleName(serializers.ChoiceField):
 
 
 class Row(Output):
+    # Every field is a column of the database, so a page of these is read without making model instances.
     id = serializers.IntegerField()
     identifier = serializers.CharField(help_text="Its ID in the uploaded file, and in exports.")
     version = serializers.IntegerField(help_text="The number of the edit that last changed it.")

@@ -9,8 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
-from annotation.api.fields import MAX_ID, Input
-from annotation.api.routes import Shape
+from annotation.api.fields import MAX_ID, Input, Output, Row
 
 DEFAULT_PAGE_SIZE = 1000
 MAX_PAGE_SIZE = 10_000
@@ -38,21 +37,34 @@ class Lazily:
 
 
 def page_of(
-    rows: QuerySet[Any] | Sequence[Any] | Lazily, shape: Shape, request: Request, limit: int, cursor: int
-) -> Any:
+    rows: QuerySet[Any] | Sequence[Any] | Lazily, shape: Output, request: Request, limit: int, cursor: int
+) -> dict[str, Any]:
     """A queryset comes oldest first, unless its ordering begins with a descending field."""
     if isinstance(rows, QuerySet):
         newest_first = any(str(name).startswith("-") for name in rows.query.order_by[:1])
         count = rows.count()
         if cursor:
             rows = rows.filter(pk__lt=cursor) if newest_first else rows.filter(pk__gt=cursor)
-        shown = list(rows.order_by("-pk" if newest_first else "pk")[: limit + 1])
-        following = shown[limit - 1].pk if len(shown) > limit else None
+        ids, results = _read(rows.order_by("-pk" if newest_first else "pk")[: limit + 1], shape)
+        following = ids[limit - 1] if len(ids) > limit else None
     else:
-        count, shown = len(rows), list(rows[cursor : cursor + limit])
+        count, results = len(rows), [shape.to_representation(row) for row in rows[cursor : cursor + limit]]
         following = cursor + limit if cursor + limit < count else None
     return {
         "count": count,
         "next": following and replace_query_param(request.build_absolute_uri(), "cursor", following),
-        "results": shape(shown[:limit], many=True, context={"request": request}).data,
+        "results": results[:limit],
     }
+
+
+def _read(rows: QuerySet[Any], shape: Output) -> tuple[Sequence[int], list[dict[str, Any]]]:
+    if not isinstance(shape, Row):
+        return [row.pk for row in rows], [shape.to_representation(row) for row in rows]
+    names, fields = list(shape.fields), list(shape.fields.values())
+    cells = rows.values_list(*("__".join(field.source_attrs) for field in fields))
+    columns = [
+        [None if value is None else field.to_representation(value) for value in column]
+        for field, column in zip(fields, zip(*cells, strict=True), strict=False)
+    ]
+    results = [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
+    return [result["id"] for result in results], results

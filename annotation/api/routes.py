@@ -5,16 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any, TypedDict, Unpack
 
 from rest_framework.request import Request
-from rest_framework.serializers import Serializer
 
 from annotation.access.models import Role
 from annotation.access.scope import Scope
 from annotation.accounts.models import User
+from annotation.api.fields import Input, Output
 
 DATASET = "datasets/<int:dataset_id>/"
 
 Handler = Callable[..., Any]
-Shape = type[Serializer[Any]]
 
 
 @dataclass(slots=True)
@@ -30,10 +29,10 @@ class Call:
 
 class Options(TypedDict, total=False):
     choices: dict[str, list[str]]  # for the schema: what each word in its address may be
-    query: Shape
-    body: Shape
-    returns: Shape  # of what the handler returns; with none of the next three either, the answer is 204
-    page: Shape  # of each row of the queryset or list that the handler returns
+    query: type[Input]
+    body: type[Input]
+    returns: type[Output]  # of what the handler returns; with none of the next three either, the answer is 204
+    page: type[Output]  # of each row of the queryset or list that the handler returns
     download: bool  # the handler returns a response that holds a file
     status: int
     starts_job: bool  # it counts towards the limit on jobs

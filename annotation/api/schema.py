@@ -17,7 +17,7 @@ from annotation.api.endpoint import query_shape
 from annotation.api.errors import Error
 from annotation.api.fields import Input, Output
 from annotation.api.media import JSONParser
-from annotation.api.routes import Operation, Shape
+from annotation.api.routes import Operation
 
 REFUSALS = {
     400: "The request is wrong.",
@@ -93,7 +93,7 @@ class OperationSchema(AutoSchema):
 
 
 @cache
-def _page_shape(row: Shape) -> Shape:
+def _page_shape(row: type[Output]) -> type[Output]:
     fields = {
         "count": serializers.IntegerField(help_text="Of all pages together."),
         "next": serializers.URLField(allow_null=True),

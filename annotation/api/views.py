@@ -3,11 +3,16 @@
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
 from django.shortcuts import render
 from django.urls import resolve
+from django.urls.converters import PathConverter
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
 from annotation.access.rules import public
 from annotation.api.errors import error_body
+
+
+class Anything(PathConverter):
+    regex = r"[\s\S]+"  # line breaks too
 
 
 @public

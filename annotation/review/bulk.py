@@ -6,7 +6,7 @@ A new judgment never displaces one that is there, and a stored one changes only 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from django.db.models import Exists, OuterRef
 
@@ -15,7 +15,6 @@ from annotation.errors import Conflict
 from annotation.history.draft import Draft
 from annotation.history.editing import editing
 from annotation.history.models import Edit
-from annotation.review.board import segments_of
 from annotation.review.change import reassign
 from annotation.review.models import CognateSet, Judgment, read_span, write_span
 from annotation.review.queue import sheets_of
@@ -23,6 +22,7 @@ from annotation.wordlists.citations import checked_citations
 from annotation.wordlists.models import Form
 from annotation.wordlists.words import typed
 from engine.errors import InputError
+from engine.sounds.segmentation import segment
 from engine.wordlist import GAP, Span
 
 MAX_JUDGMENTS = 10_000
@@ -68,6 +68,17 @@ class Outcome:
     changed: Sequence[Judgment]
 
 
+class _Word(NamedTuple):
+    pk: int
+    concept_id: int
+    text: str
+    segments: str
+    removed: bool
+
+    def __str__(self) -> str:
+        return f"“{self.text}” (form {self.pk})"
+
+
 def judge(
     scope: Scope,
     add: Sequence[Addition] = (),
@@ -85,8 +96,12 @@ def judge(
         for withdrawal in withdraw:
             draft.remove(batch.stored[withdrawal.id])
         changed = [batch.amend(one) for one in change]
-        added = draft.create([batch.new_judgment(one) for one in add])
-        batch.finish()
+        draft.flush()
+        new = [batch.new_judgment(one) for one in add]
+        batch.refuse_overlaps(add)
+        added = draft.create(new)
+        batch.refuse_doubles([*added, *changed])
+        batch.retire_emptied_sets()
         draft.summary = batch.summary({"added": len(add), "changed": len(change), "withdrew": len(withdraw)})
     return Outcome(draft.saved, added, changed)
 
@@ -97,9 +112,6 @@ class _Batch:
         self.stored = self._as_seen(named)
         self.sets_left = {judgment.cognate_set_id for judgment in self.stored.values()}
         self.forms = self._words({*form_ids, *(judgment.form_id for judgment in self.stored.values())})
-        self.by_form: dict[int, list[Judgment]] = defaultdict(list)
-        for judgment in Judgment.objects.filter(layer=self.layer, form__in=self.forms).defer("extra", "sources"):
-            self.by_form[judgment.form_id].append(self.stored.get(judgment.pk, judgment))
         self.new_sets: dict[tuple[str, int], CognateSet] = {}  # by label and concept
         self.citations: dict[str, str] = {}
 
@@ -136,12 +148,10 @@ class _Batch:
         form, span = self.forms[one.form], tuple(one.span)
         set_id = self._set_of(one, form)
         if set_id is None:
-            raise InputError(f"The judgment of {_named(form)} needs a set or a new_set.")
+            raise InputError(f"The judgment of {form} needs a set or a new_set.")
         if span and (list(span) != sorted(set(span)) or span[-1] >= len(form.segments.split())):
-            raise InputError(f"A span lists positions of segments in rising order: {_named(form)} has no {list(span)}.")
-        if not one.also:
-            self._refuse_overlap(form, span)
-        judgment = Judgment(
+            raise InputError(f"A span lists positions of segments in rising order: {form} has no {list(span)}.")
+        return Judgment(
             layer_id=self.layer.pk,
             form_id=form.pk,
             cognate_set_id=set_id,
@@ -149,16 +159,33 @@ class _Batch:
             author_id=self.draft.scope.user.pk,
             **self._details(one, form, span),
         )
-        self.by_form[form.pk].append(judgment)
-        return judgment
 
-    def finish(self) -> None:
-        """Refuse a word that is now twice in one set, and retire the sets that have nothing left to say."""
-        for form_id, judgments in self.by_form.items():
-            places = [(judgment.cognate_set_id, judgment.span) for judgment in judgments if not judgment.removed]
-            if len(set(places)) < len(places):
-                raise Conflict(f"That would put {_named(self.forms[form_id])} in the same set twice.")
-        self.draft.flush()
+    def refuse_overlaps(self, add: Sequence[Addition]) -> None:
+        """A whole word overlaps with each of its morphemes."""
+        stored = Judgment.all_objects.filter(form__in={one.form for one in add}, removed=False)
+        taken: dict[int, list[tuple[Sequence[int], int | None]]] = defaultdict(list)
+        for layer_id, form_id, span, pk in stored.values_list("layer_id", "form_id", "span", "pk"):
+            if layer_id == self.layer.pk:
+                taken[form_id].append((read_span(span), pk))
+        for one in add:
+            form = self.forms[one.form]
+            for span, pk in taken[one.form]:
+                if one.also or (one.span and span and set(one.span).isdisjoint(span)):
+                    continue
+                if pk is None:
+                    raise InputError(f"{form} is judged twice. If it is in both sets, give also as true.")
+                raise Conflict(f"{form} has judgment {pk} already. Change it or, for a second set, give also as true.")
+            taken[one.form].append((one.span, None))
+
+    def refuse_doubles(self, placed: Sequence[Judgment]) -> None:
+        members = Judgment.all_objects.filter(cognate_set__in={one.cognate_set_id for one in placed}, removed=False)
+        counts = Counter(members.values_list("cognate_set_id", "form_id", "span"))
+        for one in placed:
+            if counts[one.cognate_set_id, one.form_id, one.span] > 1:
+                raise Conflict(f"That would put {self.forms[one.form_id]} in the same set twice.")
+
+    def retire_emptied_sets(self) -> None:
+        """Unless someone has described them."""
         members = Judgment.all_objects.filter(cognate_set=OuterRef("pk"), removed=False)
         for emptied in CognateSet.objects.filter(~Exists(members), pk__in=self.sets_left):
             if not (emptied.note or emptied.proto_form or emptied.sources):
@@ -167,14 +194,15 @@ class _Batch:
     def summary(self, counts: dict[str, int]) -> str:
         done = {verb: count for verb, count in counts.items() if count}
         if sum(done.values()) == 1:
-            (form,) = self.forms.values()
+            form = Form.objects.select_related("language").get(pk__in=self.forms)
             return f"{next(iter(done)).capitalize()} a judgment of {form.language.name} {form.text}"
         return ", ".join(f"{verb} {count:,} judgment{'s' * (count > 1)}" for verb, count in done.items()).capitalize()
 
     def _as_seen(self, named: Sequence[Amendment | Withdrawal]) -> dict[int, Judgment]:
         if len({one.id for one in named}) < len(named):
             raise InputError("Name each judgment only once.")
-        stored = Judgment.all_objects.filter(layer=self.layer).in_bulk([one.id for one in named])
+        found = Judgment.all_objects.filter(pk__in=[one.id for one in named])
+        stored = {judgment.pk: judgment for judgment in found if judgment.layer_id == self.layer.pk}
         for one in named:
             if one.id not in stored:
                 raise InputError(f"This layer has no judgment {one.id}.")
@@ -183,14 +211,14 @@ class _Batch:
                 raise Conflict(f"Judgment {one.id} has been withdrawn.")
         return stored
 
-    def _words(self, ids: set[int]) -> dict[int, Form]:
+    def _words(self, ids: set[int]) -> dict[int, _Word]:
         """A blind layer has sheets only for the concepts of its round."""
         reachable = Form.all_objects.filter(concept__in=sheets_of(self.layer).values("concept"))
-        forms = reachable.only("language_id", "concept_id", "text", "segments", "removed").in_bulk(ids)
+        forms = {row[0]: _Word(*row) for row in reachable.filter(pk__in=ids).values_list(*_Word._fields)}
         if missing := ids - forms.keys():
             raise InputError(f"This layer has no form {min(missing)} to judge.")
         if gone := [form for form in forms.values() if form.removed]:
-            raise Conflict(f"{_named(gone[0])} has been removed.")
+            raise Conflict(f"{gone[0]} has been removed.")
         return forms
 
     def _check_sets(self, ids: set[int]) -> None:
@@ -202,21 +230,10 @@ class _Batch:
                 fate = f"merged into set {found.merged_into_id}" if found.merged_into_id else "removed"
                 raise Conflict(f"Set {pk} has been {fate}.")
 
-    def _set_of(self, one: Decision, form: Form) -> int | None:
+    def _set_of(self, one: Decision, form: _Word) -> int | None:
         return self.new_sets[one.new_set, form.concept_id].pk if one.new_set else one.cognate_set
 
-    def _refuse_overlap(self, form: Form, span: Span) -> None:
-        for other in self.by_form[form.pk]:
-            if other.removed or (span and other.span and set(span).isdisjoint(read_span(other.span))):
-                continue
-            if other.pk is None:
-                raise InputError(f"{_named(form)} is judged twice. If it is in both sets, give also as true.")
-            raise Conflict(
-                f"{_named(form)} has judgment {other.pk} already, at version {other.version}. "
-                "Change or withdraw that one or, for a second set, give also as true."
-            )
-
-    def _details(self, one: Decision, form: Form, span: Span) -> dict[str, object]:
+    def _details(self, one: Decision, form: _Word, span: Span) -> dict[str, object]:
         details: dict[str, object] = {"doubt": one.doubt, "note": one.note}
         if one.sources is not None:
             details["sources"] = [self.citations[citation] for citation in one.sources]
@@ -225,13 +242,9 @@ class _Batch:
         return {name: value for name, value in details.items() if value is not None}
 
 
-def _checked_alignment(cells: Iterable[str], form: Form, span: Span) -> str:
-    alignment, word = typed(" ".join(cells)), segments_of(form)
-    segments = [segment for position, segment in enumerate(word) if not span or position in span]
+def _checked_alignment(cells: Iterable[str], form: _Word, span: Span) -> str:
+    alignment, word = typed(" ".join(cells)), form.segments.split() or segment(form.text)
+    segments = [sound for position, sound in enumerate(word) if not span or position in span]
     if alignment and [cell for cell in alignment.split() if cell != GAP] != segments:
-        raise InputError(f"An alignment of {_named(form)} must be “{' '.join(segments)}” with gaps as “{GAP}”.")
+        raise InputError(f"An alignment of {form} must be “{' '.join(segments)}” with gaps as “{GAP}”.")
     return alignment
-
-
-def _named(form: Form) -> str:
-    return f"“{form.text}” (form {form.pk})"

@@ -8,7 +8,7 @@ from rest_framework import serializers
 
 from annotation.access.models import Role
 from annotation.access.rules import SIGNED_IN
-from annotation.api.fields import Input, Output, Started
+from annotation.api.fields import Input, Output, Share, Started
 from annotation.api.routes import DATASET, Call, Routes
 from annotation.detection import runs
 from annotation.detection.models import Run
@@ -41,7 +41,7 @@ class Registry(Output):
 class NewRun(Input):
     method = serializers.ChoiceField(list(METHODS), required=False, allow_null=True)
     partition = serializers.ChoiceField(list(PARTITIONS), required=False, allow_null=True)
-    threshold = serializers.FloatField(min_value=0, max_value=1, required=False, allow_null=True)
+    threshold = Share(required=False, allow_null=True)
     morphemes = serializers.BooleanField(default=False, help_text="Sets of morphemes, not of words.")
     use_judgments = serializers.BooleanField(
         default=True, help_text="Keep to the judgments. Without, the run serves only for comparison."

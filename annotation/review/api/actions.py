@@ -10,7 +10,7 @@ from rest_framework import serializers
 from annotation.access.models import Role
 from annotation.access.scope import Scope
 from annotation.api.fields import MAX_ID, Id, Input, Many, Output, Strings, Text, Version
-from annotation.api.routes import Call, Handler, Routes, Shape
+from annotation.api.routes import Call, Handler, Routes
 from annotation.history.api import EditMade
 from annotation.history.models import Edit
 from annotation.review import alignments, judging, marks, morphemes
@@ -91,7 +91,7 @@ class ConceptsSeen(Input):
     sheets = Many(ConceptSeen(), allow_empty=False)
 
 
-def action(route: str, body: Shape) -> Callable[[Handler], Handler]:
+def action(route: str, body: type[Input]) -> Callable[[Handler], Handler]:
     """The handler is called as `handler(scope, seen, **the other fields)`, and returns its edit."""
 
     def decorate(act: Handler) -> Handler:

@@ -1,6 +1,4 @@
-from typing import Any
-
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
@@ -37,7 +35,7 @@ class JudgmentSerializer(Row):
     stale = serializers.BooleanField(help_text="The word or its set has changed since it was aligned or sliced.")
     note = serializers.CharField()
     sources = TextList()
-    author = serializers.CharField(source="author_name", allow_null=True, help_text="Null if it came with a file.")
+    author = serializers.CharField(source="author.username", allow_null=True, help_text="Null if it came with a file.")
     proposal = serializers.IntegerField(source="proposal_id", allow_null=True, help_text="The one that it accepted.")
     in_bulk = serializers.BooleanField(help_text="Its proposal was accepted together with other concepts'.")
     extra = Extra()
@@ -129,21 +127,17 @@ class LoanSerializer(Output):
     lender = serializers.CharField(source="source", help_text="The language or word that it was borrowed from.")
 
 
-def _judgments(call: Call) -> QuerySet[Any]:
-    return Judgment.objects.filter(layer=call.scope.layer).annotate(author_name=F("author__username"))
-
-
 @routes.get("judgments/", Role.VIEWER, query=JudgmentFilter, page=JudgmentSerializer)
 def list_judgments(call: Call) -> QuerySet[Judgment]:
     """A judgment puts a word, or one of its morphemes, in a set. A word without one is unjudged."""
-    return _judgments(call).filter(**call.query)
+    return Judgment.objects.filter(layer=call.scope.layer, **call.query)
 
 
 @routes.post("judgments/", Role.ANNOTATOR, body=NewJudgment, returns=JudgmentSerializer, status=201)
 def add_judgment(call: Call) -> Judgment:
     """If the word or morpheme has a judgment, the answer is 409: change that one."""
     (added,) = bulk.judge(call.scope, add=[bulk.Addition(**call.body)]).added
-    return _as_written(added)
+    return added
 
 
 @routes.post("judgments/bulk/", Role.ANNOTATOR, body=JudgmentBatch, returns=BatchOutcome)
@@ -160,14 +154,14 @@ def judge_in_bulk(call: Call) -> bulk.Outcome:
 
 @routes.get("judgments/<int:judgment_id>/", Role.VIEWER, returns=JudgmentSerializer)
 def get_judgment(call: Call, judgment_id: int) -> Judgment:
-    return get_object_or_404(_judgments(call), pk=judgment_id)
+    return get_object_or_404(Judgment.objects, layer=call.scope.layer, pk=judgment_id)
 
 
 @routes.patch("judgments/<int:judgment_id>/", Role.ANNOTATOR, body=JudgmentChange, returns=JudgmentSerializer)
 def change_judgment(call: Call, judgment_id: int) -> Judgment:
     _require_known(call, judgment_id)
     (changed,) = bulk.judge(call.scope, change=[bulk.Amendment(id=judgment_id, **call.body)]).changed
-    return _as_written(changed)
+    return changed
 
 
 @routes.delete("judgments/<int:judgment_id>/", Role.ANNOTATOR, query=VersionSeen)
@@ -208,9 +202,3 @@ def list_loans(call: Call) -> QuerySet[Loan]:
 def _require_known(call: Call, judgment_id: int) -> None:
     """One that someone has withdrawn is still known, and gives a conflict."""
     get_object_or_404(Judgment.all_objects, layer=call.scope.layer, pk=judgment_id)
-
-
-def _as_written(judgment: Any) -> Any:
-    """Not read again: that might return someone else's newer version as if it were this write's."""
-    judgment.author_name = judgment.author and judgment.author.username
-    return judgment

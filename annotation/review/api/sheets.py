@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from annotation.access.models import Role
-from annotation.api.fields import Id, Input, Output, Span, TextList, Username
+from annotation.api.fields import Id, Input, Output, Share, Span, TextList, Username
 from annotation.api.routes import Call, Routes
 from annotation.review.alignments import align_group
 from annotation.review.board import NEWEST, UNSORTED, Board, Group
@@ -30,9 +30,7 @@ class QueueEntry(Output):
 class QueueFilter(Input):
     order = serializers.ChoiceField(Order.values, default=Order.LIST.value)
     only = serializers.ChoiceField(Filter.values, default=Filter.ALL.value)
-    certainty = serializers.FloatField(
-        min_value=0, max_value=1, required=False, help_text="Only open concepts whose every word is this certain."
-    )
+    certainty = Share(required=False, help_text="Only open concepts whose every word is this certain.")
 
 
 class SheetRow(Output):

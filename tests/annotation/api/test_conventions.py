@@ -123,7 +123,7 @@ def test_a_bad_body_is_refused_in_the_one_format(api, monkeypatch, body, media_t
 
 
 def test_unknown_addresses_and_methods_are_refused_in_the_one_format(api):
-    assert api.get("/nothing/", 404)["code"] == "not_found"
+    assert api.get("/no%0Athing/", 404)["code"] == "not_found"
     assert api.get(f"forms/{10**30}/", 404)["code"] == "not_found"
     assert api.put("forms/", 405)["code"] == "method_not_allowed"
 

@@ -61,3 +61,31 @@ def test_an_export_holds_proposals_only_when_asked(api):
     finished_run(api)
     plain, filled = (api.get("export/tsv/", **query) for query in ({}, {"proposals": "true"}))
     assert [len(read_bytes(content, "words.tsv").wordlist.proposals) for content in (plain, filled)] == [0, 30]
+
+
+def test_a_run_is_scored_regrouped_and_removed(judged_api):
+    api = judged_api
+    path = f"runs/{finished_run(api, method='edit', use_judgments=False)['id']}/"
+    assert api.get(f"{path}evaluation/")["comparison"]["words"] == 30
+    lumped = api.get(f"{path}regroup/", threshold=1)
+    assert (lumped["sets"], lumped["scores"]["recall"]) == (5, 1)
+    api.get(f"{path}regroup/", 400, threshold="nan")
+    regrouped = api.post(f"{path}regroup/", threshold=1)["id"]
+    site.finish_jobs()
+    assert api.get(f"runs/{regrouped}/evaluation/")["comparison"]["scores"] == pytest.approx(lumped["scores"])
+    api.delete(path)
+    assert [run["id"] for run in api.rows("runs/")] == [regrouped]
+
+
+def test_a_run_is_scored_on_judgments_that_came_after_it(api):
+    path = f"runs/{finished_run(api)['id']}/evaluation/"
+    api.post("judgments/bulk/", add=[{"form": form["id"], "new_set": "a"} for form in api.rows("forms/", limit=6)])
+    api.get(path, 409)
+    api.post("runs/evaluate/")
+    site.finish_jobs()
+    assert api.get(path)["comparison"]["words"] == 6
+
+
+def test_comparing_starts_a_run_of_every_method(api):
+    started = api.post("runs/compare/")["runs"]
+    assert {api.get(f"runs/{run['id']}/")["method"] for run in started} == api.get("/methods/")["methods"].keys()
