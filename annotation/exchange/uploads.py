@@ -21,7 +21,6 @@ KEPT_FOR = timedelta(days=1)
 def keep_upload(user: User, file: File, dataset: Dataset | None = None) -> Upload:
     name = typed(PurePath(file.name or "upload").name.replace("\0", ""))[-200:]
     limits.check_size(file.size, limits.FILE_BYTES, name)
-    Upload.objects.filter(taken=False, created__lt=timezone.now() - KEPT_FOR).delete()
     return Upload.objects.create(owner=user, dataset=dataset, name=name, content=file.read())
 
 
@@ -39,6 +38,11 @@ def read_taken(parameters: dict[str, Any]) -> tuple[Upload, Reading]:
     given = parameters["options"]
     options = Options(**given | {"columns": {int(column): role for column, role in given["columns"].items()}})
     return upload, read_bytes(bytes(upload.content), upload.name, options)
+
+
+def drop_forgotten() -> None:
+    """Those whose preview was left without a decision."""
+    Upload.objects.filter(taken=False, created__lt=timezone.now() - KEPT_FOR).delete()
 
 
 def drop_taken(parameters: dict[str, Any]) -> None:

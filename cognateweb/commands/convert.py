@@ -2,8 +2,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from cognateweb.commands.outputs import check_outputs
 from cognateweb.commands.reading import add_reading_options, reading_options
-from engine.errors import InputError
 from engine.formats import FORMATS, format_of, read, to_bytes
 
 # The matrices of cognate sets for tree programs, by the end of a file's name.
@@ -21,8 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     matrix = next((name for ending, name in MATRICES.items() if args.target.name.lower().endswith(ending)), None)
     format_name = args.to or matrix or format_of(args.target)
-    if args.target.exists() and args.target.samefile(args.source):
-        raise InputError(f"{args.target} is the input itself. Choose another name, so that nothing is lost.")
+    check_outputs([args.source], [args.target])
     reading = read(args.source, reading_options(args))
     args.target.write_bytes(to_bytes(reading.wordlist, format_name))
     for warning in reading.warnings:

@@ -19,7 +19,9 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     group.add_argument("--labels", choices=get_args(LabelScope), help="how far a cognate set's label holds")
-    group.add_argument("--transcription", choices=get_args(Transcription), help="default: ipa")
+    group.add_argument(
+        "--transcription", choices=get_args(Transcription), help="default: ipa, unless the words are plainly ASJP code"
+    )
     group.add_argument("--accept-proposals", action="store_true", help="take the file's proposals as judgments")
 
 

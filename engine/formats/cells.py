@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+import zlib
 from collections.abc import Container, Iterable
 
+from engine.errors import InputError
 from engine.wordlist import Span
 
 MISSING_WORDS = frozenset({"", "-", "--", "---", "–", "—", "?", "??", "???"})
@@ -12,10 +14,14 @@ _TRUE = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "+", "✓", "wahr",
 _FALSE = frozenset(
     {"", "0", "0.0", "false", "f", "no", "n", "-", "na", "n/a", "falsch", "nein", "faux", "non", "falso"}
 )
+MARKS_IN_A_ROW = 1000
+_PILE_OF_MARKS = re.compile(rf"[^\x00-\u02ff\w](?<![^\x00-\u02ff\w]{{2}})[^\x00-\u02ff\w]{{{MARKS_IN_A_ROW}}}")
 _SLICE = re.compile(r"([0-9]{1,4})(?::([0-9]{1,4}))?")
 
 
 def nfc(text: str) -> str:
+    if len(text) > MARKS_IN_A_ROW and _PILE_OF_MARKS.search(text):  # sorting them takes quadratic time
+        raise InputError(f"A word is too long: it has over {MARKS_IN_A_ROW:,} diacritics or symbols in a row.")
     return unicodedata.normalize("NFC", text)
 
 
@@ -60,7 +66,7 @@ def format_slice(span: Span) -> list[str]:
 def slug(name: str) -> str:
     """An identifier in the letters that CLDF asks for."""
     plain = "".join(char for char in unicodedata.normalize("NFD", name) if not unicodedata.combining(char))
-    return re.sub(r"[^A-Za-z0-9_-]+", "_", plain).strip("_")[:100] or "x"
+    return re.sub(r"[^A-Za-z0-9_-]+", "_", plain).strip("_")[:100] or f"x{zlib.crc32(name.encode()):08x}"
 
 
 def unused(name: str, taken: Container[str]) -> str:

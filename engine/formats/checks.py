@@ -1,7 +1,18 @@
-"""The checks that end every reading."""
+"""What every reader checks, whatever the format."""
 
 from engine.formats import limits
 from engine.formats.reading import Reading, Report
+from engine.sounds.segmentation import looks_like_asjp
+from engine.wordlist import Transcription
+
+WORDS_SAMPLED = 2000
+
+
+def guess_transcription(words: list[str], report: Report) -> Transcription:
+    if not looks_like_asjp(words[:: len(words) // WORDS_SAMPLED + 1]):
+        return "ipa"
+    report.add("The words were read as ASJP code, not as IPA")
+    return "asjp"
 
 
 def finish(reading: Reading, report: Report) -> Reading:

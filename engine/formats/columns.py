@@ -48,15 +48,15 @@ ROLES = {
     "proposed": Role("Proposed by a program", "PROPOSED"),
 }
 
-# The roles of a wide table's columns. The last two say more about the words to their left.
+# The roles of a wide table's columns. Sets and notes belong to the words that their header names, or to their left.
 WIDE_ROLES = {
     "key": "Names of the rows",
     "words": "Words",
+    "set": "Their cognate sets",
+    "note": "Notes on them",
     "glottocode": ROLES["glottocode"].label,
     "group": ROLES["group"].label,
     "concepticon": ROLES["concepticon"].label,
-    "set": "Cognate sets of the words to the left",
-    "note": "Notes on the words to the left",
 }
 
 

@@ -4,6 +4,7 @@ from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.alignments import settle_alignments
 from engine.formats.cells import SPREADSHEET_ERRORS, parse_flag, split_list, unused
+from engine.formats.checks import guess_transcription
 from engine.formats.columns import plain
 from engine.formats.identities import form_ids, identify
 from engine.formats.labels import guess_scope, name_sets
@@ -13,11 +14,14 @@ from engine.sounds.segmentation import segment
 from engine.wordlist import BOUNDARIES, CognateSet, Concept, Form, Judgment, Language, Transcription, Wordlist
 
 
-def build_reading(entries: list[Entry], transcription: Transcription, options: Options, report: Report) -> Reading:
+def build_reading(entries: list[Entry], options: Options, report: Report) -> Reading:
     if not entries:
         raise InputError("There are no words under the header: the table is empty.")
     limits.check(len(entries), limits.ROWS, "words")
+    limits.check_concepts(entry.cells.get("concept_id") or entry.cells.get("concept", "") for entry in entries)
     _take_spaced_forms_as_segments(entries, report)
+    words = [entry.cells.get("segments") or entry.cells["form"] for entry in entries]
+    transcription = options.transcription or guess_transcription(words, report)
     wordlist = Wordlist([], [], [], transcription=transcription)
     language_ids, language_names = identify(entries, "language", report)
     concept_ids, concept_names = identify(entries, "concept", report)
@@ -73,6 +77,7 @@ def _form(entry: Entry, form: Form, transcription: Transcription) -> Form:
     form.text = form.text or "".join(" " if sound in BOUNDARIES else sound for sound in form.segments).strip() or "+"
     limits.check_word(form.text, form.segments, place)
     form.loan_source = cells.get("loan_source", "")
+    form.loan = bool(form.loan_source)
     if loan := cells.get("loan"):
         flag = parse_flag(loan)
         form.loan = flag is not False

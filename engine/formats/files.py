@@ -134,7 +134,7 @@ def _open(data: bytes, options: Options, report: Report) -> Sheet | Reading:
 
 
 def _named(reading: Reading, name: str) -> Reading:
-    reading.wordlist.name = name
+    reading.wordlist.name = name.encode(errors="surrogateescape").decode(errors="replace")  # any bytes make a path
     return reading
 
 

@@ -1,6 +1,7 @@
 """How much a file may hold. docs/formats.md states the same figures."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from engine.errors import InputError
 from engine.wordlist import Wordlist
@@ -9,12 +10,14 @@ MEGABYTE = 1_000_000
 FILE_BYTES = 200 * MEGABYTE
 UNPACKED_BYTES = 500 * MEGABYTE
 FILES_IN_ARCHIVE = 20_000
+TABLES = 200
 ROWS = 2_000_000
 COLUMNS = 16_384
 CELLS = 50_000_000
 WORD_CHARACTERS = 500
 WORD_SEGMENTS = 200
 NAME_CHARACTERS = 250
+WORDS_IN_CELL = 100
 WORDS_IN_CONCEPT = 10_000
 PROFILE_BYTES = 5 * MEGABYTE
 PROFILE_RULES = 5_000
@@ -45,5 +48,9 @@ def check_wordlist(wordlist: Wordlist) -> None:
         names += [item.id for item in items]
     longest = max(names, key=len, default="")
     check(len(longest), NAME_CHARACTERS, f"characters in the name or ID “{longest[:20]}…”")
-    for concept, words in Counter(form.concept for form in wordlist.forms).most_common(1):
+    check_concepts(form.concept for form in wordlist.forms)
+
+
+def check_concepts(concept_of_each_word: Iterable[str]) -> None:
+    for concept, words in Counter(concept_of_each_word).most_common(1):
         check(words, WORDS_IN_CONCEPT, f"words for the concept “{concept}”")

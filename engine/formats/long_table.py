@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 
 from engine.errors import InputError
+from engine.formats import limits
 from engine.formats.cells import MISSING_WORDS, unused
 from engine.formats.columns import plain
 from engine.formats.entries import build_reading
@@ -16,10 +19,11 @@ _SYNONYM_BREAK = re.compile(r"(?:[,;\n]|\s/\s)(?![^(\[]{0,200}[)\]])")
 
 def read_long(table: Table, options: Options, report: Report) -> Reading:
     is_asjp = "form" in table.roles and plain(table.header[table.roles.index("form")]) == "asjp"
-    transcription = options.transcription or ("asjp" if is_asjp else "ipa")
+    if is_asjp and options.transcription is None:
+        options = replace(options, transcription="asjp")
     extra_columns = kept_columns(table, report)
-    entries = list(_entries(table, extra_columns, report))
-    reading = build_reading(entries, transcription, options, report)
+    entries = list(islice(_entries(table, extra_columns, report), limits.ROWS + 1))
+    reading = build_reading(entries, options, report)
     reading.wordlist.origin["columns"] = list(extra_columns.values())
     return reading
 
@@ -49,6 +53,7 @@ def kept_columns(table: Table, report: Report) -> dict[int, str]:
 def split_synonyms(entry: Entry) -> list[Entry]:
     """An entry for each word in the form cell. They share the row's set, unless it has one for each."""
     words = [word.strip() for word in _SYNONYM_BREAK.split(entry.cells.get("form", "")) if word.strip()]
+    limits.check(len(words), limits.WORDS_IN_CELL, "words in one cell", f"Row {entry.row}")
     labels = split_labels(entry.cells.get("set", ""))
     entries = []
     for position, word in enumerate(words):

@@ -9,7 +9,7 @@ from engine.wordlist import Wordlist
 
 
 def counts(wordlist: Wordlist) -> dict[str, int]:
-    return {
+    found = {
         "languages": len(wordlist.languages),
         "concepts": len(wordlist.concepts),
         "words": len(wordlist.forms),
@@ -18,6 +18,7 @@ def counts(wordlist: Wordlist) -> dict[str, int]:
         "alignments": sum(bool(judgment.alignment) for judgment in wordlist.judgments),
         "loans": sum(form.loan for form in wordlist.forms),
     }
+    return {what.removesuffix("s" * (number == 1)): number for what, number in found.items()}
 
 
 def all_warnings(reading: Reading) -> list[str]:

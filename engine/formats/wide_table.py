@@ -3,6 +3,7 @@
 from collections import Counter
 
 from engine.errors import InputError
+from engine.formats import limits
 from engine.formats.columns import plain
 from engine.formats.entries import build_reading
 from engine.formats.layout import attachment
@@ -35,8 +36,9 @@ def read_wide(table: Table, options: Options, report: Report) -> Reading:
         if not words:
             report.add("Rows without a word were skipped", f"row {number}")
         entries += words
+        limits.check(len(entries), limits.ROWS, "words")
         extras.setdefault(row[key], {}).update({name: row[at] for at, name in kept.items() if row[at]})
-    reading = build_reading(entries, options.transcription or "ipa", options, report)
+    reading = build_reading(entries, options, report)
     wordlist = reading.wordlist
     described: list[Language | Concept] = [*(wordlist.concepts if down == "concept" else wordlist.languages)]
     for item in described:

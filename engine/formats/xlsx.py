@@ -25,7 +25,7 @@ from engine.wordlist import Wordlist
 
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL_CHARACTERS = 32_767
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})([0-9]{1,7}):\1([0-9]{1,7})"')
 _EMPTY_FORMULA = re.compile(rb'<c r="([A-Z0-9]{2,10})"[^<>]{0,100}><f>[^<]{0,1000}</f>(?:<v ?/>|<v></v>)?</c>')
 _DATED = re.compile(rb"<dcterms:(created|modified).*?</dcterms:\1>")

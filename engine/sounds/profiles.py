@@ -11,7 +11,7 @@ from engine.sounds.segmentation import ipa_sounds, segment, tidy, without_remark
 from engine.wordlist import BOUNDARIES
 
 WORD_START, WORD_END = "^", "$"
-# Letter pairs that spellings often use for one sound. A draft lists those that occur, and decides nothing.
+# Letter pairs that spellings often use for one sound.
 _DIGRAPH = re.compile(r"([^\W\d_])\1|[bcdgkpstz]h|n[gjy]|[lt]y|t[sx]|d[jz]|[kg]w")
 
 
@@ -79,13 +79,16 @@ class Profile:
 
 
 def draft_profile(texts: Iterable[str]) -> Profile:
-    """A rule for each sound and likely digraph of the texts, commonest first, that reads it as IPA does."""
-    counts: Counter[str] = Counter()
-    for text in texts:
-        sounds = [sound for sound in segment(text) if sound not in BOUNDARIES]
-        counts.update(sounds)
-        counts.update(pair for pair in map("".join, pairwise(sounds)) if _DIGRAPH.fullmatch(pair))
-    return Profile(Rule(grapheme, segment(grapheme)) for grapheme, _ in counts.most_common())
+    """A rule for each sound of the texts, commonest first, that reads it as IPA does."""
+    counts = Counter(sound for text in texts for sound in segment(text) if sound not in BOUNDARIES)
+    return Profile(Rule(grapheme, (grapheme,)) for grapheme, _ in counts.most_common())
+
+
+def likely_digraphs(texts: Iterable[str], profile: Profile) -> list[str]:
+    """The pairs of letters in the texts that may stand for one sound and have no rule yet, commonest first."""
+    pairs = Counter("".join(pair) for text in texts for pair in pairwise(segment(text)))
+    ruled = {rule.grapheme for rule in profile.rules}
+    return [pair for pair, _ in pairs.most_common() if _DIGRAPH.fullmatch(pair) and pair not in ruled]
 
 
 def _clings(char: str) -> bool:

@@ -16,7 +16,10 @@ PRENASALS = frozenset("ᵐᶬⁿᶯᶮᵑᶰ")
 # After a vowel and before a consonant these belong to the consonant.
 PREGLOTTALS = frozenset("ʰʱˀ")
 
-_REMARK = re.compile(r"\s[(\[][^()\[\]]*[)\]]")
+_REMARK = re.compile(r"\s[(\[][^()\[\]]*[)\]]|\s\?(?!\S)|^\?\s")
+_VARIANTS = re.compile(r"(?:[,;]|\s[~∼/])\s.*", re.DOTALL)
+_ASJP_SYMBOLS = frozenset("34578CEGLNSTXZ~$")
+_ASJP_WORD = re.compile(r'[a-z34578CEGLNSTXZ!~$"*%, +_-]*')
 _ASJP_SOUND = re.compile(r'(?:[^\s~$"*]["*]*){3}\$["*]*|(?:[^\s~$"*]["*]*){2}~["*]*|[^\s~$"*]["*]*|\s')
 
 
@@ -33,9 +36,17 @@ def segment(text: str, transcription: Transcription = "ipa") -> tuple[str, ...]:
     return tidy(ipa_sounds(text))
 
 
+def looks_like_asjp(words: list[str]) -> bool:
+    """ASJP code has only ASCII, and digits and capitals for sounds, which no spelling and no tone marks mix so."""
+    in_code = [word for word in words if _ASJP_WORD.fullmatch(word)]
+    with_symbol = sum(not _ASJP_SYMBOLS.isdisjoint(word[1:]) for word in in_code)
+    has_capitals = any(word[1:] != word[1:].lower() and not word.isupper() for word in in_code)
+    return len(in_code) >= 0.98 * len(words) and with_symbol >= max(0.15 * len(words), 5) and has_capitals
+
+
 def without_remarks(text: str) -> str:
-    """Without what follows a word in brackets, as in "Kopf (m.)"."""
-    return _REMARK.sub("", unicodedata.normalize("NFC", text).strip())
+    """The word alone, without what follows it in "Kopf (m.)", "tuli ?" or "ta ~ tai"."""
+    return _VARIANTS.sub("", _REMARK.sub("", unicodedata.normalize("NFC", text).strip()))
 
 
 def ipa_sounds(text: str) -> list[str]:

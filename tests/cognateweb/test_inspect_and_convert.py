@@ -34,7 +34,7 @@ def test_inspect_gives_the_same_forms_after_convert(sheet, tmp_path, capsys):
     }
 
 
-@pytest.mark.parametrize(("target", "cause"), [("list.csv", "the input itself"), ("out.doc", "no format ends in .doc")])
+@pytest.mark.parametrize(("target", "cause"), [("list.csv", "named twice"), ("out.doc", "no format ends in .doc")])
 def test_convert_refuses_a_target_that_it_should_not_write(sheet, target, cause, capsys):
     before = sheet.read_bytes()
     assert main(["convert", str(sheet), str(sheet.with_name(target))]) == 1

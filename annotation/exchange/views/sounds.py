@@ -21,7 +21,7 @@ from annotation.wordlists.words import typed
 from engine.errors import InputError
 from engine.formats import FORMATS, limits
 from engine.formats.profile_files import parse_rules, read_profile, write_profile
-from engine.sounds.profiles import Profile
+from engine.sounds.profiles import Profile, likely_digraphs
 
 SOUNDS_SHOWN = 200
 WORDS_A_SOUND = 12
@@ -116,5 +116,6 @@ def _preview(request: HttpRequest, scope: Scope, language: Language, profile: Pr
         "changing": sum(changes for _, changes in rows),
         "own": sum(effect.is_own and effect.differs for effect in effects),
         "uncovered": [sound for sound, _ in uncovered.most_common(40)],
+        "digraphs": likely_digraphs((effect.form.text for effect in effects), profile)[:20],
         "effects": sorted(rows, key=lambda row: (not row[1], not row[0].differs))[:WORDS_PREVIEWED],
     }

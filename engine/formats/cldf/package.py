@@ -54,6 +54,7 @@ def load(files: Files, path: str, report: Report) -> Package:
         if isinstance(entry, dict) and (base := _typed(entry.pop("@base", ""), str, "@base")):
             folder = posixpath.dirname(resolve(base + "x", folder))
     descriptions = [_typed(table, dict, "A table") for table in _typed(metadata.pop("tables", []), list, "tables")]
+    limits.check(len(descriptions), limits.TABLES, "tables")
     source = metadata.pop("dc:source", SOURCES_NAME)
     source_path = resolve(source, folder) if isinstance(source, str) else ""
     for holder in (metadata, *descriptions):

@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.alignments import settle_alignments
 from engine.formats.cells import MISSING_WORDS, parse_slice
-from engine.formats.checks import finish
+from engine.formats.checks import finish, guess_transcription
 from engine.formats.cldf.judgments import CognateRows, judgments_in_forms, names_a_program, read_cognates
 from engine.formats.cldf.package import Package
 from engine.formats.cldf.references import missing_targets
@@ -44,7 +44,8 @@ def read_cldf(package: Package, options: Options, report: Report) -> Reading:
     wordlist.sets = _sets(tables[SETS])
     wordlist.bibliography = package.bibliography
     is_asjp = tables[FORMS].columns[tables[FORMS].position("text") or 0].get("dc:format") == "ASJP"
-    wordlist.transcription = options.transcription or ("asjp" if is_asjp else "ipa")
+    words = [" ".join(form.segments) or form.text for form in wordlist.forms]
+    wordlist.transcription = options.transcription or ("asjp" if is_asjp else guess_transcription(words, report))
     positions: dict[str, list[int]] = {name: [*range(len(table.rows))] for name, table in tables.items()}
     positions[FORMS] = [*forms]
     _add_unlisted(wordlist, tables, report)
@@ -116,11 +117,13 @@ def _forms(table: CldfTable, report: Report) -> dict[int, Form]:
         else:
             if concepts != form.concept:
                 report.add(f"Words of {table.url} with several concepts were listed under the first", place)
+            form.loan_source = form.loan_source if form.loan else ""
             form.text = form.text or "".join(form.segments)
             limits.check_word(form.text, form.segments, f"{table.url}, {place}")
             forms[position] = form
     if not forms:
         raise InputError(f"{table.url} is empty: it holds no words.")
+    limits.check_concepts(form.concept for form in forms.values())
     return forms
 
 

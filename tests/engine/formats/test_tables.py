@@ -72,6 +72,16 @@ def test_forms_with_spaces_between_their_sounds_are_taken_as_segmented():
     assert wordlist.forms[1].segments == ("ts", "a", "l", "ai")
 
 
+@pytest.mark.parametrize(
+    ("forms", "transcription"),
+    [("ma7a kw~Et t3N aSi pu7 lima", "asjp"), ("ma55 ku33 ta35 pi53 lo44 Na55", "ipa"), ("Tag Nacht Sonne", "ipa")],
+)
+def test_asjp_code_is_recognised_but_tone_digits_and_capitals_are_not_taken_for_it(forms, transcription):
+    text = "Concept,Up\n" + "".join(f"c{number},{form}\n" for number, form in enumerate(forms.split()))
+    assert read_text(text).wordlist.transcription == transcription
+    assert read_text(text, transcription="ipa").wordlist.transcription == "ipa"
+
+
 def test_lingpy_comments_quotes_loans_and_unjudged_words():
     text = tsv(
         "# a comment",

@@ -5,7 +5,7 @@ import segments
 
 from engine.errors import InputError
 from engine.formats.profile_files import read_profile, write_profile
-from engine.sounds.profiles import draft_profile
+from engine.sounds.profiles import draft_profile, likely_digraphs
 from engine.sounds.segmentation import segment
 
 PROFILE = "Grapheme\tIPA\tNote\ns\ts\nsch\tʃ\nch\tx\nc\tk\nh\tNULL\nx\tk s\na\ta\naa\taː\n".encode()
@@ -33,10 +33,10 @@ def test_the_segments_library_reads_our_file_and_agrees(tmp_path):
         assert profile.segment(word) == tuple(tokenizer(word, column="IPA").split())
 
 
-def test_a_draft_lists_digraphs_and_changes_nothing():
+def test_a_draft_changes_nothing_and_digraphs_are_suggested():
     texts = ["shaata", "ngatʰi", "Sha ko"]
     draft = draft_profile(texts)
-    assert {"a", "tʰ", "sh", "aa", "ng"} <= {rule.grapheme for rule in draft.rules}
+    assert likely_digraphs(texts, draft) == ["sh", "aa", "ng"]
     assert [draft.segment(text) for text in texts] == [segment(text) for text in texts]
 
 

@@ -21,6 +21,8 @@ from engine.wordlist import Form
         ("-ka=ti-", "k a + t i"),
         ("*ka.ta (old)", "k a t a"),
         ("[t'a:]", "t' aː"),
+        ("*ta ? ~ tai", "t a"),
+        ("?a?", "? a ?"),
         ("Baum", "b a u m"),
         ("kaNa", "k a N a"),
         ("a\u0301", "á"),
