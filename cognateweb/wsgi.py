@@ -1,3 +1,4 @@
+import gc
 from threading import Thread
 
 from django.core.wsgi import get_wsgi_application
@@ -9,3 +10,7 @@ application = get_wsgi_application()
 
 # Pages align words. Load those kernels now, and not while someone waits for the first page.
 Thread(target=align_words, args=([["t", "a"], ["d", "a"], ["a"]], "ipa"), daemon=True).start()
+
+# A page may build a whole wordlist, which sets off collections over all that start-up has made.
+gc.freeze()
+gc.set_threshold(50_000)
