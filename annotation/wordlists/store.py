@@ -1,9 +1,10 @@
 """Between the database and the engine's `Wordlist`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotation.access.models import Membership, Role
 from annotation.access.scope import Scope
@@ -152,22 +153,26 @@ def store_judgments(layer: Layer, wordlist: plain.Wordlist, forms: dict[str, int
     )
 
 
-def load_wordlist(layer: Layer, *, whole: bool = True) -> plain.Wordlist:
+def load_wordlist(layer: Layer, *, whole: bool = True, of_concepts: Collection[int] | None = None) -> plain.Wordlist:
     """The words with one layer's judgments, at one moment, whose revision is left in `layer.dataset`.
 
     Without `whole`, what only an export needs stays behind: sources, extra columns, carried tables.
+    `of_concepts` limits the forms and their judgments to the concepts of those ids.
     """
     with steady_reading():
         dataset = layer.dataset
         dataset.refresh_from_db()
-        wordlist = load_words(dataset, layer, whole=whole)
-        wordlist.sets, wordlist.judgments = load_judgments(layer, whole=whole)
+        forms, judgments = dataset.forms.all(), layer.judgments.all()
+        if of_concepts is not None:
+            forms, judgments = forms.filter(concept__in=of_concepts), judgments.filter(form__concept__in=of_concepts)
+        wordlist = load_words(dataset, layer, forms, whole=whole)
+        wordlist.sets, wordlist.judgments = load_judgments(layer, judgments, whole=whole)
         if whole and (origin := Origin.objects.filter(dataset=dataset).first()):
             wordlist.bibliography, wordlist.origin = origin.bibliography, origin.carried
     return wordlist
 
 
-def load_words(dataset: Dataset, layer: Layer, *, whole: bool) -> plain.Wordlist:
+def load_words(dataset: Dataset, layer: Layer, wanted: QuerySet[Form], *, whole: bool) -> plain.Wordlist:
     languages = {
         row.pk: plain.Language(row.identifier, row.name, row.glottocode, row.group, row.extra)
         for row in dataset.languages.all()
@@ -177,7 +182,7 @@ def load_words(dataset: Dataset, layer: Layer, *, whole: bool) -> plain.Wordlist
     }
     loans = dict(layer.loans.values_list("form_id", "source"))
     columns = ["pk", "identifier", "language_id", "concept_id", "text", "segments", "note"]
-    rows = dataset.forms.order_by("pk").values_list(*columns, *(["sources", "extra"] if whole else []))
+    rows = wanted.order_by("pk").values_list(*columns, *(["sources", "extra"] if whole else []))
     forms = []
     for pk, name, language, concept, text, segments, note, *rest in rows:
         form = plain.Form(name, languages[language].id, concepts[concept].id, text, tuple(segments.split()), note=note)
@@ -195,7 +200,9 @@ def load_words(dataset: Dataset, layer: Layer, *, whole: bool) -> plain.Wordlist
     )
 
 
-def load_judgments(layer: Layer, *, whole: bool) -> tuple[list[plain.CognateSet], list[plain.Judgment]]:
+def load_judgments(
+    layer: Layer, wanted: QuerySet[Judgment], *, whole: bool
+) -> tuple[list[plain.CognateSet], list[plain.Judgment]]:
     export_only = ["sources", "extra"] if whole else []
     sets = {}
     set_rows = layer.sets.order_by("pk").values_list(
@@ -207,7 +214,7 @@ def load_judgments(layer: Layer, *, whole: bool) -> tuple[list[plain.CognateSet]
             sets[pk].sources, sets[pk].extra = tuple(rest[0]), rest[1]
     columns = ["identifier", "form__identifier", "cognate_set_id", "span", "doubt", "alignment", "stale", "note"]
     judgments = []
-    for name, form, set_id, span, doubt, alignment, stale, note, *rest in layer.judgments.order_by("pk").values_list(
+    for name, form, set_id, span, doubt, alignment, stale, note, *rest in wanted.order_by("pk").values_list(
         *columns, *export_only
     ):
         aligned = () if stale else tuple(alignment.split())

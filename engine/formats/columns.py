@@ -24,7 +24,8 @@ ROLES = {
     "set": Role(
         "Cognate set",
         "COGID",
-        "cognateclass cognatesetid cognateset cognateid cognacy cognate cognates cognatecode cogclass cogset cog",
+        "cognateclass cognatesetid cognateset cognateid cognacy cognate cognates "
+        "cognatecode cognategroup cognatejudgment cognatejudgement cogclass cogsetid cogset cog",
     ),
     "morpheme_sets": Role("Cognate sets of morphemes", "COGIDS", "partialcognacy partialids"),
     "alignment": Role("Alignment", "ALIGNMENT"),

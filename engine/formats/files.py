@@ -13,7 +13,7 @@ from engine.formats.filled_table import can_fill, filled_rows
 from engine.formats.long_export import format_tsv, long_rows
 from engine.formats.reading import Options, Reading, Report, Sheet, Table
 from engine.formats.tables import read_table, survey_table
-from engine.formats.text import format_csv, read_rows
+from engine.formats.text import format_csv, read_sheet
 from engine.wordlist import Wordlist
 
 
@@ -130,7 +130,7 @@ def _open(data: bytes, options: Options, report: Report) -> Sheet | Reading:
         from engine.formats.packed import read_lone_forms
 
         return read_lone_forms(data, options, report)
-    return Sheet(read_rows(data), "Text table")
+    return read_sheet(data)
 
 
 def _named(reading: Reading, name: str) -> Reading:

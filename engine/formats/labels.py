@@ -25,7 +25,11 @@ def guess_scope(uses: Iterable[tuple[str, str]], *, morphemes: bool = False) -> 
     if all(re.fullmatch("[A-Za-z]", label) for label in spread):
         return "concept"
     counting = sum(_counts_from_start(labels) for labels in by_concept.values())
-    if counting > 1 and counting * 2 >= len(by_concept):
+    # A concept that lacks the first label and has one of its own goes on from where another stopped.
+    going_on = sum(
+        labels.isdisjoint("1Aa") and any(spread[each] == 1 for each in labels) for labels in by_concept.values()
+    )
+    if counting > max(1, 3 * going_on) and counting >= (0.9 if morphemes else 0.5) * len(by_concept):
         return "concept"
     # One affix may well turn up in most concepts, but one word does not.
     is_everywhere = len(by_concept) >= CONCEPTS_THAT_SHOW_A_HABIT and widest * 2 > len(by_concept)

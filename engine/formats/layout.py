@@ -152,7 +152,7 @@ def _wide_roles(header: list[str], rows: list[Row], layout: Layout) -> list[str]
             role = role_of(cell)
         elif kind and (owner in names or ("cog" in plain(cell)[len(owner) :] and "words" in roles)):
             role = kind
-        elif _is_about_rows(cell, layout) or _holds_numbers(rows, position):
+        elif _holds_numbers(rows, position) or _is_about_rows(cell, layout, follows_key=position > key):
             role = ""
         else:
             role = "words"
@@ -168,8 +168,10 @@ def attachment(header: str) -> tuple[str, str]:
     return "", ""
 
 
-def _is_about_rows(header: str, layout: Layout) -> bool:
+def _is_about_rows(header: str, layout: Layout, *, follows_key: bool) -> bool:
     name = plain(header)
+    if layout == "concepts-in-rows" and follows_key and re.fullmatch("[a-z]{2,3}", header):
+        return False  # a language code, such as lat or no
     if layout == "languages-in-rows":  # where these are concepts
         return (bool(ABOUT_ROWS.fullmatch(name)) or name in ("languageid", "languagename")) and name not in (
             "no",

@@ -47,10 +47,16 @@ def long_rows(wordlist: Wordlist) -> list[list[str]]:
     header = [ROLES[role].header for role in roles]
     if wordlist.transcription == "asjp":
         header[roles.index("form")] = "ASJP"
-    extra = _extra_columns(wordlist)
+    kept = [form.extra for form in wordlist.forms]
+    if "cldf" not in wordlist.origin:  # what a wide table said about its rows; CLDF has tables of its own for that
+        kept = [
+            form.extra | _prefixed("LANGUAGE", languages[form.language]) | _prefixed("CONCEPT", concepts[form.concept])
+            for form in wordlist.forms
+        ]
+    extra = _extra_columns(wordlist, kept)
     return [header + list(extra.values())] + [
-        [record.get(role, "") for role in roles] + [form.extra.get(name, "") for name in extra]
-        for record, form in zip(records, wordlist.forms, strict=True)
+        [record.get(role, "") for role in roles] + [cells.get(name, "") for name in extra]
+        for record, cells in zip(records, kept, strict=True)
     ]
 
 
@@ -95,10 +101,14 @@ def _is_needed(role: str, records: list[dict[str, str]]) -> bool:
     return any(record.get(role) for record in records)
 
 
-def _extra_columns(wordlist: Wordlist) -> dict[str, str]:
+def _prefixed(prefix: str, item: Language | Concept) -> dict[str, str]:
+    return {f"{prefix}_{name}": cell for name, cell in item.extra.items()}
+
+
+def _extra_columns(wordlist: Wordlist, kept: list[dict[str, str]]) -> dict[str, str]:
     """A header for each kept column that no reader would take for one of ours."""
     names = dict.fromkeys(wordlist.origin.get("columns", []))
-    names |= dict.fromkeys(sorted({name for form in wordlist.forms for name in form.extra} - names.keys()))
+    names |= dict.fromkeys(sorted({name for cells in kept for name in cells} - names.keys()))
     headers: dict[str, str] = {}
     taken: set[str] = set()
     for name in names:

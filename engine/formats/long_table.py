@@ -69,7 +69,7 @@ def split_synonyms(entry: Entry) -> list[Entry]:
 
 def _entries(table: Table, extra_columns: dict[int, str], report: Report) -> Iterator[Entry]:
     roles = [(role, position) for position, role in enumerate(table.roles) if role]
-    has_comments = table.roles[0] == "id" or "segments" in table.roles
+    has_comments = table.is_lingpy or "segments" in table.roles
     for number, row in table.rows:
         if row == table.header or (row[0].startswith(("#", "@")) and (has_comments or not any(row[1:]))):
             continue
@@ -79,7 +79,8 @@ def _entries(table: Table, extra_columns: dict[int, str], report: Report) -> Ite
             yield entry
             continue
         entry.cells["segments"] = ""
-        words = split_synonyms(entry)
+        is_one_word = table.is_lingpy and entry.cells.get("form", "") not in MISSING_WORDS
+        words = [entry] if is_one_word else split_synonyms(entry)
         if not words:
             report.add("Rows without a word were skipped", f"row {number}")
         elif len(words) > 1:

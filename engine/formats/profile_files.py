@@ -6,7 +6,7 @@ import io
 from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.columns import plain
-from engine.formats.text import read_rows
+from engine.formats.text import read_sheet
 from engine.sounds.profiles import Profile, Rule
 
 SILENT = "NULL"
@@ -16,7 +16,7 @@ SOUND_HEADERS = ("ipa", "bipa", "clts", "mapping", "segments")
 def read_profile(data: bytes) -> Profile:
     """The sounds are those of the IPA column. Without one, each grapheme is a segment as it stands."""
     limits.check_size(len(data), limits.PROFILE_BYTES, "The profile")
-    rows = read_rows(data)
+    rows = read_sheet(data).rows
     header = [plain(cell) for cell in rows[0][1]] if rows else []
     if "grapheme" not in header:
         raise InputError("This is not an orthography profile: its first row must name the columns Grapheme and IPA.")

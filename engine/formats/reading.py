@@ -14,6 +14,7 @@ LAYOUTS: dict[Layout, str] = {
     "concepts-in-rows": "A concept a row, a language a column",
     "languages-in-rows": "A language a row, a concept a column",
 }
+TAB_SEPARATED = "TSV"
 PLACES_NAMED = 5
 
 
@@ -50,6 +51,12 @@ class Table:
     header_row: int = 1
     sheets: tuple[str, ...] = ()  # all of the workbook's
     sheet: str = ""
+    format: str = ""
+
+    @property
+    def is_lingpy(self) -> bool:
+        """Such a table has comment lines, and exactly one word in a row."""
+        return self.format == TAB_SEPARATED and self.roles[0] == "id"
 
 
 @dataclass(slots=True)

@@ -11,7 +11,7 @@ from engine.formats.wide_table import read_wide
 
 def survey_table(sheet: Sheet, options: Options) -> Table:
     table = understand(sheet.rows, options)
-    table.sheet, table.sheets = sheet.name, sheet.siblings
+    table.sheet, table.sheets, table.format = sheet.name, sheet.siblings, sheet.format
     _spread_merged_cells(table, sheet)
     return table
 

@@ -13,7 +13,7 @@ from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.cells import nfc
 from engine.formats.columns import role_of
-from engine.formats.reading import Row
+from engine.formats.reading import TAB_SEPARATED, Row, Sheet
 
 DELIMITERS = "\t;,|"
 SAMPLE_CHARACTERS = 200_000
@@ -57,7 +57,7 @@ def format_csv(rows: Iterable[list[str]]) -> str:
     return text.getvalue()
 
 
-def read_rows(data: bytes) -> list[Row]:
+def read_sheet(data: bytes) -> Sheet:
     """The rows that hold anything, their cells trimmed and in NFC."""
     text = nfc(INVISIBLE.sub("", decode(data)))
     delimiter = max(DELIMITERS, key=lambda candidate: _fitness(text[:SAMPLE_CHARACTERS], candidate))
@@ -65,7 +65,7 @@ def read_rows(data: bytes) -> list[Row]:
         records = parse_csv(text, delimiter="\t", quoting=csv.QUOTE_NONE)
     else:
         records = parse_csv(text, delimiter=delimiter, skipinitialspace=True)
-    return numbered(records)
+    return Sheet(numbered(records), TAB_SEPARATED if delimiter == "\t" else "CSV")
 
 
 def numbered(records: Iterable[list[str]]) -> list[Row]:

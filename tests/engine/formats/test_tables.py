@@ -130,6 +130,36 @@ def test_dataset_wide_labels_may_span_concepts_and_the_reading_can_be_switched()
     assert partition(read_text(LONG, labels="dataset").wordlist) == [["afi", "api", "dala"], ["kupe"]]
 
 
+@pytest.mark.parametrize(
+    ("labels", "scope"),
+    [
+        ("1 2|1 2|2", "concept"),
+        ("1|1", "concept"),
+        ("B|B C", "concept"),
+        ("3 7|3|3 9|3|3 4", "concept"),
+        ("1 2|1 3", "dataset"),
+        ("1 2|1|3 4|5", "dataset"),
+        ("hand|hand arm", "dataset"),
+    ],
+)
+def test_labels_restart_only_where_the_concepts_show_it(labels, scope):
+    concepts = enumerate(labels.split("|"))
+    rows = [f"L{label},c{concept},ka,{label}\n" for concept, cell in concepts for label in cell.split()]
+    assert read_text("Language,Concept,Form,Cognate\n" + "".join(rows)).labels == scope
+
+
+def test_a_lingpy_row_is_one_word_even_without_segments():
+    assert words(read_text(tsv("ID|DOCULECT|CONCEPT|IPA", "1|Up|fire|api, ahi")).wordlist) == [
+        ("Up", "fire", "api, ahi")
+    ]
+
+
+def test_language_codes_head_columns_of_words_and_remarks_are_exported_again():
+    wordlist = read_text("No,Concept,lat,no,deu,Remarks\n1,fire,ignis,ild,Feuer,sure\n").wordlist
+    assert [language.name for language in wordlist.languages] == ["lat", "no", "deu"]
+    assert set(to_frame(wordlist)["CONCEPT_Remarks"]) == {"sure"}
+
+
 def test_rows_that_repeat_but_for_their_id_are_kept_and_named():
     reading = read_text(tsv("ID|DOCULECT|CONCEPT|IPA", "1|Up|fire|api", "2|Up|fire|api"))
     assert len(reading.wordlist.forms) == 2
