@@ -101,6 +101,7 @@ def groups_of(scope: Scope, concept: Concept, proposal: ConceptProposal, gold: J
             Word(forms[form].language.name, forms[form].text, row, letter, letter not in ("", usual))
             for (form, _), row, letter in zip(items, align_words(parts, scope.dataset.alphabet), judged, strict=True)
         ]
+        words.sort(key=lambda word: (word.is_misplaced, word.judged))
         groups.append(Group(words, first_with.get(usual)))
         if usual:
             first_with.setdefault(usual, number)

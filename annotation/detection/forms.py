@@ -4,8 +4,8 @@ from engine.cognates.registry import DEFAULT_METHOD, METHODS, PARTITIONS
 from engine.cognates.settings import Settings
 
 _PURPOSES = {
-    "review": "The review: it keeps to the judgments, and open concepts show its sets",
-    "comparison": "Comparison only: the judgments are hidden from it, and then score it",
+    "review": "The review: open concepts show its sets",
+    "comparison": "Comparison only: scored by judgments that it never sees",
 }
 
 
