@@ -6,7 +6,7 @@ from itertools import count
 from engine.formats import to_bytes
 from engine.wordlist import CognateSet, Concept, Form, Judgment, Language, Wordlist
 
-CONSONANTS, VOWELS = ["p", "b", "f", "v", "m", "t", "d", "s", "z", "n", "r", "l", "k", "g", "x", "ŋ"], ["a", "e", "i", "o", "u"]
+CONSONANTS, VOWELS = "pbfvmtdsznrlkgxŋ", "aeiou"
 REPLACED = 0.06  # of the words, on each branch
 
 Lexicon = list[tuple[int, list[str]]]  # the set and the sounds of each concept's word

@@ -64,7 +64,8 @@ class Meter:
         if not self.wanted(label):
             return
         script = (
-            "import atexit, runpy, sys; atexit.register(lambda: print(open('/proc/self/status').read(), file=sys.stderr));"
+            "import atexit, runpy, sys;"
+            "atexit.register(lambda: print(open('/proc/self/status').read(), file=sys.stderr));"
             "runpy.run_module('cognateweb', run_name='__main__')"
         )
         before = os.times()

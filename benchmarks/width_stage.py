@@ -152,12 +152,14 @@ class Stage:
 
     def _own_arguments(self, name: str) -> dict[str, Any]:
         known = self.arguments
+        if name in ("compare", "settle", "api-compare-concept"):
+            return {"concept_id": self._concept(DISPUTED)}
+        if name in ("api-accept-sheet", "api-confirm-set"):
+            return {"concept_id": self._concept(OPEN)}
         return {
             "history-word": {"subject_id": known["form_id"]},
             "history-set": {"subject_id": known["set_id"]},
             "update-preview": {"upload_id": self.addition},
-            **dict.fromkeys(("compare", "settle", "api-compare-concept"), {"concept_id": self._concept(DISPUTED)}),
-            **dict.fromkeys(("api-accept-sheet", "api-confirm-set"), {"concept_id": self._concept(OPEN)}),
         }.get(name, {})
 
     def _concept(self, name: str) -> int:
