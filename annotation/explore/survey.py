@@ -1,12 +1,13 @@
 """A whole layer in memory, kept for as long as nothing in it changes, with what the views work out from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from django.db.models import Max
+from django.db.models import Sum
 from numpy.typing import NDArray
 
 from annotation.access.scope import Scope
@@ -18,10 +19,12 @@ from annotation.wordlists.store import load_wordlist
 from engine.cognates.members import FilledSet, Member, fill_sets, members_by_form, shared_cognates
 from engine.cognates.proposals import with_proposals
 from engine.cognates.result import Detection
-from engine.wordlist import Wordlist
+from engine.wordlist import Form, Judgment, Wordlist
 
 if TYPE_CHECKING:
     from engine.cognates.patterns import Pattern
+
+LAYERS_KEPT = 3  # by each process of the server
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,28 +67,35 @@ class Comparison:
         return self._patterns[languages]
 
 
+@dataclass(slots=True)
+class ConceptRows:
+    sheet_version: int  # it rises with any edit to the concept's words or judgments
+    forms: list[Form] = field(default_factory=list)
+    judgments: list[Judgment] = field(default_factory=list)
+
+
 class Survey:
     """It speaks in the engine's identifiers, and has the primary key of each for links."""
 
-    def __init__(self, layer: Layer) -> None:
-        self._layer, dataset = layer, layer.dataset
+    def __init__(self, layer: Layer, earlier: "Survey | None" = None) -> None:
+        """What has not changed since an earlier survey of the layer is taken from that."""
+        self._layer = layer
         with steady_reading():
-            wordlist = load_wordlist(layer, whole=False)
-            self._run = latest_run(layer) if layer.with_proposals else None
-            self.language_pks = dict(dataset.languages.values_list("identifier", "pk"))
-            self.concept_pks = dict(sheets_of(layer).values_list("concept__identifier", "concept_id"))
-            self.form_pks = dict(dataset.forms.values_list("identifier", "pk"))
+            self.proposals_state = _proposals_state(layer)
+            wordlist = self._load(earlier)
+            self.revision = layer.dataset.revision
+            self.language_pks = dict(layer.dataset.languages.values_list("identifier", "pk"))
             self.set_pks = dict(layer.sets.values_list("identifier", "pk"))
-        if len(self.concept_pks) < len(wordlist.concepts):  # a blind layer has only its round's concepts
-            wordlist.concepts = [concept for concept in wordlist.concepts if concept.id in self.concept_pks]
-            wordlist.forms = [form for form in wordlist.forms if form.concept in self.concept_pks]
+            self._run = latest_run(layer) if layer.with_proposals else None
+        if earlier and earlier.proposals_state == self.proposals_state and "detection" in vars(earlier):
+            self.detection = earlier.detection
         self._judged = {judgment.form for judgment in wordlist.judgments}
         is_complete = len(self._judged) == len(wordlist.forms) and not (self._run and self._run.settings.morphemes)
         self.wordlist = wordlist if is_complete or not self.detection else with_proposals(wordlist, self.detection)
         self.languages = {language.id: language for language in wordlist.languages}
         self.concepts = {concept.id: concept for concept in wordlist.concepts}
         self.everything = Comparison(self.wordlist)
-        self.judged_only = Comparison(replace(wordlist, proposals=[])) if self.wordlist.proposals else self.everything
+        self.judged_only = Comparison(wordlist) if self.wordlist.proposals else self.everything
 
     @cached_property
     def detection(self) -> Detection | None:
@@ -94,18 +104,60 @@ class Survey:
 
     @cached_property
     def basis(self) -> Basis:
-        judged = self._judged
-        proposed = {proposal.form for proposal in self.wordlist.proposals} - judged
-        return Basis(len(judged), len(proposed), len(self.wordlist.forms) - len(judged) - len(proposed))
+        proposed = {proposal.form for proposal in self.wordlist.proposals} - self._judged
+        return Basis(len(self._judged), len(proposed), len(self.wordlist.forms) - len(self._judged) - len(proposed))
+
+    def _load(self, earlier: "Survey | None") -> Wordlist:
+        """The concepts that have a sheet: in a blind layer, only its round's."""
+        sheets = list(sheets_of(self._layer).values_list("concept__identifier", "concept_id", "version"))
+        self.concept_pks = {name: pk for name, pk, _ in sheets}
+        known = earlier._rows if earlier else {}
+        self._rows: dict[str, ConceptRows] = {}
+        changed = []
+        for name, pk, version in sheets:
+            if name in known and known[name].sheet_version == version:
+                self._rows[name] = known[name]
+            else:
+                self._rows[name] = ConceptRows(version)
+                changed.append(pk)
+
+        wordlist = load_wordlist(self._layer, whole=False, of_concepts=changed)
+        loaded = self._layer.dataset.forms.filter(concept__in=changed).values_list("identifier", "pk")
+        self.form_pks: dict[str, int] = (earlier.form_pks if earlier else {}) | dict(loaded)
+        owners = {form.id: self._rows[form.concept] for form in wordlist.forms}
+        for form in wordlist.forms:
+            owners[form.id].forms.append(form)
+        for judgment in wordlist.judgments:
+            owners[judgment.form].judgments.append(judgment)
+
+        wordlist.concepts = [concept for concept in wordlist.concepts if concept.id in self._rows]
+        in_order = [self._rows[concept.id] for concept in wordlist.concepts]
+        wordlist.forms = [form for rows in in_order for form in rows.forms]
+        wordlist.judgments = [judgment for rows in in_order for judgment in rows.judgments]
+        return wordlist
+
+
+@dataclass(slots=True)
+class _Shelf:
+    survey: Survey | None = None
 
 
 def survey_of(scope: Scope) -> Survey:
-    dataset = scope.dataset
-    newest = sheets_of(scope.layer).aggregate(Max("proposal"), Max("morpheme_proposal"))
-    return _survey(scope.layer, (dataset.created, dataset.ready, dataset.revision, *newest.values()))
+    shelf = _shelf(scope.layer.pk, scope.dataset.created, scope.dataset.ready)
+    survey = shelf.survey
+    if not survey or (survey.revision, survey.proposals_state) != (
+        scope.dataset.revision,
+        _proposals_state(scope.layer),
+    ):
+        survey = shelf.survey = Survey(scope.layer, survey)
+    return survey
 
 
-@lru_cache(maxsize=2)
-def _survey(layer: Layer, state: tuple[object, ...]) -> Survey:
-    """`state` is there for the cache: it differs whenever the survey would."""
-    return Survey(layer)
+@lru_cache(maxsize=LAYERS_KEPT)
+def _shelf(layer_id: int, created: datetime, is_ready: bool) -> _Shelf:
+    """An id alone may come again, once its dataset is purged."""
+    return _Shelf()
+
+
+def _proposals_state(layer: Layer) -> tuple[int | None, ...]:
+    return tuple(sheets_of(layer).aggregate(Sum("proposal"), Sum("morpheme_proposal")).values())
