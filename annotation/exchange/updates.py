@@ -1,6 +1,7 @@
 """A file into a dataset that has words already, as one edit that can be undone."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from enum import StrEnum
 
 from django.core.exceptions import PermissionDenied
@@ -120,24 +121,25 @@ def _identifiers(rows: QuerySet) -> set[str]:
     return set(rows.values_list("identifier", flat=True))
 
 
+def _add_named(
+    draft: Draft, model: type[Language | Concept], items: Sequence[plain.Language | plain.Concept]
+) -> dict[str, int]:
+    """Gives the primary key for each ID of the differences. Removed rows still hold their identifiers."""
+    existing = model.all_objects.filter(dataset=draft.dataset)
+    taken, last = _identifiers(existing), existing.aggregate(last=Max("position", default=0))["last"]
+    known = dict(existing.filter(removed=False).values_list("identifier", "pk"))
+    rows = []
+    for position, item in enumerate(items, last + 1):
+        values = asdict(item)
+        identifier = unused(values.pop("id"), taken)
+        taken.add(identifier)
+        rows.append(model(dataset=draft.dataset, identifier=identifier, position=position, **values))
+    return known | {item.id: row.pk for item, row in zip(items, draft.create(rows), strict=True)}
+
+
 def _add_words(draft: Draft, found: Differences) -> dict[str, int]:
-    """Gives the primary key for each form ID of the differences. Removed rows still hold their identifiers."""
     dataset = draft.dataset
-    keys: list[dict[str, int]] = []
-    for model, items, fields in (
-        (Language, found.languages, ("name", "glottocode", "group", "extra")),
-        (Concept, found.concepts, ("name", "concepticon_id", "extra")),
-    ):
-        existing = model.all_objects.filter(dataset=dataset)
-        taken, last = _identifiers(existing), existing.aggregate(last=Max("position", default=0))["last"]
-        known = dict(existing.filter(removed=False).values_list("identifier", "pk"))
-        rows = []
-        for position, item in enumerate(items, last + 1):
-            values = {name: getattr(item, name) for name in fields}
-            rows.append(model(dataset=dataset, identifier=unused(item.id, taken), position=position, **values))
-            taken.add(rows[-1].identifier)
-        keys.append(known | {item.id: row.pk for item, row in zip(items, draft.create(rows), strict=True)})
-    languages, concepts = keys
+    languages, concepts = _add_named(draft, Language, found.languages), _add_named(draft, Concept, found.concepts)
     taken = _identifiers(Form.all_objects.filter(dataset=dataset))
     known = dict(dataset.forms.values_list("identifier", "pk"))
     forms = [

@@ -55,7 +55,7 @@ def split_synonyms(entry: Entry) -> list[Entry]:
     words = [word.strip() for word in _SYNONYM_BREAK.split(entry.cells.get("form", "")) if word.strip()]
     limits.check(len(words), limits.WORDS_IN_CELL, "words in one cell", f"Row {entry.row}")
     labels = split_labels(entry.cells.get("set", ""))
-    entries = []
+    entries: list[Entry] = []
     for position, word in enumerate(words):
         if word not in MISSING_WORDS:
             cells = entry.cells | {"form": word}

@@ -58,7 +58,7 @@ def profile_page(request: HttpRequest, scope: Scope, language_id: int) -> HttpRe
     rules = _rules_in(request.POST) if "grapheme" in request.POST else _rules_of(profile)
     try:
         if file := request.FILES.getlist("file"):
-            limits.check_size(file[0].size, limits.PROFILE_BYTES, "The profile")
+            limits.check_size(file[0].size or 0, limits.PROFILE_BYTES, "The profile")
             profile = read_profile(file[0].read())
             rules = _rules_of(profile)
             messages.info(request, "The file’s rules are loaded below. Nothing changes until you save.")

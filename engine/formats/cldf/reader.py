@@ -82,20 +82,24 @@ def read_cldf(package: Package, options: Options, report: Report) -> Reading:
     return finish(reading, report)
 
 
+def _names(table: CldfTable) -> list[str]:
+    return [name or key for name, key in zip(texts(table, "name"), texts(table, "id"), strict=True)]
+
+
 def _languages(table: CldfTable) -> list[Language]:
-    columns = ids(table), texts(table, "name"), texts(table, "glottocode"), firsts(table, "group"), extras(table)
-    return [Language(key, name or key, *rest) for key, name, *rest in zip(*columns, strict=True)]
+    return list(
+        map(Language, ids(table), _names(table), texts(table, "glottocode"), firsts(table, "group"), extras(table))
+    )
 
 
 def _concepts(table: CldfTable) -> list[Concept]:
-    columns = ids(table), texts(table, "name"), texts(table, "concepticon_id"), extras(table)
-    return [Concept(key, name or key, *rest) for key, name, *rest in zip(*columns, strict=True)]
+    return list(map(Concept, ids(table), _names(table), texts(table, "concepticon_id"), extras(table)))
 
 
 def _sets(table: CldfTable) -> list[CognateSet]:
     ignored = [parse_slice(ranges, LONGEST_ALIGNMENT) or () for ranges in lists(table, "ignored_columns")]
     columns = ids(table), texts(table, "proto_form"), texts(table, "note"), lists(table, "sources")
-    return list(map(CognateSet, *columns, ignored, extras(table)))  # type: ignore[call-overload]
+    return list(map(CognateSet, *columns, ignored, extras(table)))
 
 
 def _forms(table: CldfTable, report: Report) -> dict[int, Form]:

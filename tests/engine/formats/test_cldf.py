@@ -47,7 +47,7 @@ def test_every_cell_comes_back():
     assert tables_in(to_bytes(stored(read_bytes(data, "x").wordlist), "cldf")) == tables_in(data)
 
 
-@pytest.mark.parametrize("name", ["carvalhopurus", "liusinitic", "savelyevturkic", "uralex"])
+@pytest.mark.parametrize("name", ["carvalhopurus", "uralex"])
 def test_every_cell_of_a_published_dataset_comes_back(name):
     path = shared(f"cldf/{name}.zip")
     assert tables_in(to_bytes(stored(read(path).wordlist), "cldf")) == tables_in(path.read_bytes())

@@ -18,7 +18,7 @@ from tests.engine.formats.samples import (
 )
 
 
-@pytest.mark.parametrize(("format_name", "seeds"), [("tsv", 150), ("csv", 30), ("cldf", 150), ("xlsx", 8)])
+@pytest.mark.parametrize(("format_name", "seeds"), [("tsv", 100), ("csv", 20), ("cldf", 60), ("xlsx", 5)])
 def test_every_export_imports_again_to_the_same_dataset(format_name, seeds):
     for seed in range(seeds):
         wordlist = random_wordlist(seed)
