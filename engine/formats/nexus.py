@@ -40,7 +40,7 @@ def for_splitstree(matrix: Matrix) -> str:
 
 
 def distances_to_nexus(names: Sequence[str], distances: NDArray[np.float64]) -> str:
-    labels = [quoted(name) for name in names]
+    labels = [plain if name.isdigit() else quoted(name) for name, plain in zip(names, plain_labels(names), strict=True)]
     size = f"dimensions ntax={len(names)}"
     rows = "matrix\n" + labelled_rows(labels, distance_rows(distances))
     taxa = _block("taxa", [size, "taxlabels " + " ".join(labels)])

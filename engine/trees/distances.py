@@ -13,6 +13,7 @@ Square = NDArray[np.float64]
 
 # No pair is less alike than this share of the closest, so that one which shares nothing is not infinitely far.
 LEAST_SIMILARITY = 0.002
+ROUNDING = 1e-5  # distances below this are an artefact of float32
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,28 +35,31 @@ class Similarities:
 
 
 def language_distances(kinds: Sequence[Similarities], weights: Weights) -> Square:
-    """The log of how much less alike two languages are than a language is to itself or, failing that, the closest pair.
+    """The log of how much less alike two languages are than one is to itself or, failing that, than the closest pair.
 
-    Several kinds are each scaled to a mean of 1, and count by the concepts that they have for the pair: five judged
+    Several kinds are scaled to the same mean, and count by the concepts that they have for the pair: five judged
     concepts do not outweigh the sounds of two hundred.
     """
     size = kinds[0].attested.shape[1]
     total, evidence = np.zeros((2, size * (size - 1) // 2))
-    least = []
+    scales, closest = [], []
     for kind in kinds:
         overlaps = kind.overlaps(weights)
         means = weights.astype(np.float32) @ kind.values / np.maximum(overlaps, 1)
         if not means.any():
             continue
         distances = -np.log(np.maximum(means / means.max(), LEAST_SIMILARITY))
-        scale = (distances[overlaps > 0].mean() if len(kinds) > 1 else 0.0) or 1.0
-        total += overlaps * distances / scale
-        evidence += overlaps
-        least.append(np.log(max(kind.ceiling(weights) / means.max(), 1.0)) / scale)
-    total += evidence * np.mean(least or 0.0)  # the same for all pairs, so it moves no branch and only lengthens tips
+        if (scale := distances[overlaps > 0].mean()) > ROUNDING:
+            total += overlaps * distances / scale
+            evidence += overlaps
+            scales.append(scale)
+            closest.append(np.log(max(kind.ceiling(weights) / means.max(), 1.0)))
     square = np.zeros((size, size))
-    upper = upper_triangle(size)
-    square[upper] = square.T[upper] = np.divide(total, evidence, out=np.full_like(total, np.inf), where=evidence > 0)
+    if scales:
+        # The distance of the closest pair is added to all, so it moves no branch and only lengthens the tips.
+        scaled = np.mean(scales) * total / np.maximum(evidence, 1) + np.mean(closest)
+        upper = upper_triangle(size)
+        square[upper] = square.T[upper] = np.where(evidence > 0, scaled, np.inf)
     return _with_gaps_filled(square)
 
 

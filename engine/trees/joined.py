@@ -5,13 +5,12 @@ import numpy as np
 from engine.parallel import thread_map
 from engine.progress import Progress, ignore_progress
 from engine.trees.consensus import SplitTally, add_support
-from engine.trees.distances import Similarities, Square, Weights, language_distances
+from engine.trees.distances import ROUNDING, Similarities, Square, Weights, language_distances
 from engine.trees.evidence import Evidence
 from engine.trees.joining import neighbour_joining
+from engine.trees.matrix import varies
 from engine.trees.similarities import set_similarities
 from engine.trees.tree import Clade, Node, split_lengths
-
-TIE = 1e-6
 
 
 def resampled_weights(concepts: int, random: np.random.Generator) -> Weights:
@@ -23,7 +22,7 @@ class Joiner:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         self.kinds: list[Similarities] = list(evidence.sounds)
-        if evidence.settings.uses_sets:
+        if evidence.settings.uses_sets and varies(evidence.cognates.states()).any():
             self.kinds.append(set_similarities(evidence.sets, len(evidence.names)))
 
     def distances(self, weights: Weights | None = None) -> Square:
@@ -48,4 +47,4 @@ class Joiner:
             kinds = [*evidence.sounds, set_similarities(evidence.drawn_sets(number, random), len(evidence.names))]
         tree = neighbour_joining(language_distances(kinds, weights), evidence.names)
         # A branch of no length is only how a tie was broken, and would be broken the same way every time.
-        return {split: length for split, length in split_lengths(tree, evidence.names).items() if length > TIE}
+        return {split: length for split, length in split_lengths(tree, evidence.names).items() if length > ROUNDING}

@@ -67,12 +67,13 @@ def _data(report: Report, settings: TreeSettings) -> Iterator[str]:
         yield f"The sounds of loans were {'used' if settings.loans == 'keep' else 'not used'}."
     if not settings.uses_sets:
         return
-    counts = [f"{report['judged_words']:,} words had a cognacy judgment"]
-    if report["proposed_words"]:
-        counts.append(f"{report['proposed_words']:,} were grouped automatically{_detector(report['detector'])}")
-    if report["unknown_words"]:
-        counts.append(f"{report['unknown_words']:,} were treated as missing data")
-    yield "; ".join(counts) + "."
+    fates = {
+        "judged_words": "had a cognacy judgment",
+        "proposed_words": f"were grouped automatically{_detector(report['detector'])}",
+        "unknown_words": "were treated as missing data",
+    }
+    counts = [f"{report[count]:,} words {fate}" for count, fate in fates.items() if report[count]]
+    yield f"In all, {'; '.join(counts) or 'no word was in a cognate set'}."
     loans, doubt = (_MARKED.get(policy, "were treated as missing data") for policy in (settings.loans, settings.doubt))
     yield f"Loans {loans}, and doubtful cognates {doubt}."
     if settings.morphemes == "strict":

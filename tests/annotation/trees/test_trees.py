@@ -1,0 +1,122 @@
+import pytest
+from django.core.exceptions import PermissionDenied
+
+from annotation.access.models import Role
+from annotation.history.undo import undo_last
+from annotation.review.marks import toggle_loan
+from annotation.review.models import Judgment
+from annotation.trees.analyses import start_tree
+from annotation.wordlists.models import Dataset, Language
+from engine.cognates.settings import Settings
+from engine.formats.newick import parse_newick, to_newick
+from engine.trees.quartets import quartet_distance
+from engine.trees.settings import TreeSettings
+from tests import site
+from tests.api import Api
+from tests.simulated import AWKWARD_NAMES
+
+
+def test_a_tree_is_built_and_every_file_can_be_taken_away(api, build, family):
+    tree = build(resamples=10)
+    assert quartet_distance(family.tree, parse_newick(tree["newick"])) == 0
+    assert "“Simulated” (revision" in tree["methods"]
+    files = {name: api.get(f"trees/{tree['id']}/files/{name}/") for name in tree["files"]}
+    assert files["newick"].decode() == tree["newick"]
+    assert b"charset concept_0" in files["beast"]
+    assert "Xoo_east\tǃXóõ [east]\n" in files["labels"].decode()
+    assert (len(files), files["pdf"][:4]) == (11, b"%PDF")
+
+
+def test_a_branch_leads_to_the_sets_that_arose_on_it(api, build, family, scope):
+    clade = min((node for node in family.tree.top_down() if node.children), key=lambda node: len(node.leaves()))
+    tree = build(resamples=0)["id"]
+    api.patch(f"trees/{tree}/", outgroup=family.tree.children[0].leaf_names())
+    branch = next(
+        one for one in api.rows(f"trees/{tree}/branches/") if set(one["languages"]) == set(clade.leaf_names())
+    )
+    innovations = api.get(f"trees/{tree}/branches/{branch['number']}/")["innovations"]
+    assert any(family.births[one["set"]] is clade for one in innovations)
+    for one in innovations:
+        judgment = Judgment.objects.get(layer=scope.layer, form=one["form"])
+        assert (judgment.cognate_set.identifier, judgment.form.concept_id) == (one["set"], one["concept"])
+
+
+def test_trees_are_compared_with_a_reference_the_subgroups_and_each_other(api, build, family):
+    tree = build(resamples=0)["id"]
+    first, *_, last = family.tree.leaf_names()
+    wrong = api.post("trees/references/", newick=to_newick(family.tree.renamed({first: last, last: first})))
+    found = api.get(f"trees/{tree}/comparison/", reference=wrong["id"])
+    assert found["distance"] > 0
+    assert found["tree_differs"][0]["contradicted"]
+    assert api.get(f"trees/{tree}/comparison/", reference=tree)["tree_differs"] == []
+    api.get(f"trees/{tree}/comparison/", 400, reference="other")
+    api.post("trees/references/", 400, newick="((A,B),(C,D));")
+
+
+def test_a_tree_says_when_its_judgments_have_changed_and_not_once_that_is_undone(api, build, scope):
+    tree, of_others = build(resamples=0)["id"], build(resamples=0, concepts=["c1", "c2"])["id"]
+    board = site.board_of(scope, "concept 0")
+    toggle_loan(scope, site.seen(board), [site.key_of(board, "Old Norse")])
+    assert [api.get(f"trees/{one}/")["changed_concepts"] for one in (tree, of_others)] == [1, 0]
+    undo_last(scope)
+    assert api.get(f"trees/{tree}/")["changed_concepts"] == 0
+
+
+def test_a_tree_follows_a_new_name_and_keeps_a_removed_language(api, build):
+    tree = build(resamples=0)["id"]
+    Language.objects.filter(name="Old Norse").update(name="Norse")
+    Language.objects.filter(name="2").update(removed=True)
+    names = parse_newick(api.get(f"trees/{tree}/")["newick"]).leaf_names()
+    assert sorted(names) == sorted(["Norse", *AWKWARD_NAMES[1:]])
+
+
+def test_a_tree_is_built_from_a_snapshot_and_cites_it(api, build, scope):
+    snapshot = api.post("snapshots/", name="Submitted")["id"]
+    before = build(resamples=0)
+    Judgment.objects.filter(form__concept__identifier__lt="c3").update(doubt=True)
+    Dataset.objects.update(revision=99)
+    again = build(resamples=0, snapshot=snapshot, doubt="missing")
+    assert (again["newick"], again["snapshot"], before["snapshot"]) == (before["newick"], snapshot, snapshot)
+    assert "snapshot “Submitted”" in again["methods"]
+    assert again["changed_concepts"] > 0
+
+
+def test_unjudged_words_take_the_proposals_of_the_review(user):
+    scope = site.make_dataset(user, site.small_wordlist())
+    site.propose(scope, Settings("turchin"))
+    analysis = start_tree(scope, TreeSettings(resamples=3))
+    site.finish_jobs()
+    analysis.refresh_from_db()
+    assert (analysis.report["detector"]["method"], analysis.report["proposed_words"]) == ("turchin", 30)
+    assert not Judgment.objects.exists()
+
+
+def test_a_round_without_proposals_gets_none_through_a_tree(scope):
+    scope.layer.sealed, scope.layer.with_proposals = True, False
+    assert start_tree(scope, TreeSettings()).parameters["sets"] == "judged"
+    with pytest.raises(PermissionDenied):
+        start_tree(scope, TreeSettings(sets="both"))
+
+
+def test_only_its_author_or_a_curator_deletes_a_tree(api, build, scope):
+    tree = build(resamples=0)["id"]
+    Api(site.add_member(scope, "other", Role.ANNOTATOR)).delete(f"trees/{tree}/", 403)
+    api.delete(f"trees/{tree}/", 204)
+    assert api.rows("trees/") == []
+
+
+@pytest.mark.parametrize(
+    "body", [{"languages": ["2", "Old Norse"]}, {"concepts": ["none"]}, {"characters": "alignments"}, {"snapshot": "x"}]
+)
+def test_a_request_that_can_give_no_tree_is_refused_at_once(api, body):
+    api.post("trees/", 400, **body)
+    assert api.rows("trees/") == []
+
+
+def test_a_curve_is_drawn_against_a_reference(api, build, family):
+    reference = api.post("trees/references/", newick=to_newick(family.tree), name="The truth")["id"]
+    curve = build("curves", reference=str(reference), step=20)
+    assert [point["concepts"] for point in curve["points"]] == [20, 40, 60]
+    assert (curve["points"][-1]["distance"], len(curve["ranking"])) == (0, 60)
+    assert b"from The truth" in api.get(f"curves/{curve['id']}/files/svg/")
+    assert api.get(f"curves/{curve['id']}/files/csv/").endswith(b"60,0.0\r\n")

@@ -1,0 +1,47 @@
+from playwright.sync_api import expect
+
+from engine.formats.newick import to_newick
+from tests import site
+from tests.simulated import AWKWARD_NAMES, evolve
+
+
+def test_from_a_wordlist_to_a_tree_and_from_a_branch_back_to_the_words(page, user):
+    family = evolve(AWKWARD_NAMES, 60)
+    page.goto(site.make_dataset(user, family.wordlist).url("trees"))
+    page.get_by_text("Add a reference tree").click()
+    page.get_by_label("Or its text").fill(to_newick(family.tree))
+    page.get_by_role("button", name="Add the reference").click()
+    page.get_by_role("link", name="All trees").click()
+    page.get_by_role("button", name="Build the tree").click()
+    expect(page.get_by_text("Waiting for a worker")).to_be_visible()
+    site.finish_jobs()
+    names = page.locator(".tree text[font-size='13']")
+    expect(names).to_have_count(8)
+    assert sorted(names.all_text_contents()) == sorted(AWKWARD_NAMES)
+
+    names.filter(has_text="Old Norse").click()
+    page.get_by_role("button", name="Make this the outgroup").click()
+    expect(names.first).to_have_text("Old Norse")
+    page.locator(".tree a:has(title:text-matches('^2 languages')) rect").first.click()
+    page.get_by_role("link", name="Collapse").click()
+    expect(names).to_have_count(7)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="SVG").click()
+    assert "2 languages" in download.value.path().read_text("utf-8")
+
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator(".figures dd").first).to_have_text("0.000")
+    page.go_back()
+    innovation = page.locator(".branch-sets a").first
+    concept = innovation.inner_text()
+    innovation.click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text(concept)
+
+
+def test_a_curve_ranks_the_concepts(page, user):
+    page.goto(site.make_dataset(user, evolve(6, 20).wordlist).url("curves"))
+    page.get_by_role("button", name="Draw the curve").click()
+    expect(page.get_by_text("Waiting for a worker")).to_be_visible()
+    site.finish_jobs()
+    expect(page.locator("tbody tr")).to_have_count(20)
+    expect(page.get_by_text("Quartet distance from the tree of one more concept")).to_be_visible()
