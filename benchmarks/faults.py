@@ -28,7 +28,7 @@ from tests.servers import Service, children_of, scratch_folder, wait_until
 LEASE_SECONDS = "4"  # shorter than the default, so that the script need not wait long for each recovery
 OUTAGE_SECONDS = 3
 LARGEST_DISK = 10**9
-LANGUAGES, CONCEPTS, IMPORTED_LANGUAGES = 40, 200, 250
+LANGUAGES, CONCEPTS, IMPORTED_LANGUAGES = 30, 200, 100
 DATASETS = "/api/v1/datasets/"
 
 
@@ -94,10 +94,13 @@ class EditStream:
         ended = threading.Event()
 
         def add_words() -> None:
-            while not ended.wait(0.2):
+            pause = 0.0
+            while not ended.wait(pause):
+                start = time.monotonic()
                 text = f"word{self.statuses.total()}"
                 place = {"language": self.word["language"], "concept": self.word["concept"]}
                 answer = self.client.post(f"{self.base}forms/", text=text, segments=["t", "a"], **place)
+                pause = max(0.1, 3 * (time.monotonic() - start))  # which leaves the workers some time
                 self.statuses[answer.status] += 1
                 if answer.status == 201:
                     self.acknowledged.append(text)
@@ -154,7 +157,7 @@ def run_trials(trial: Trial, set_up: str, faults: list[str]) -> Iterator[bool]:
             before = len(edits.acknowledged)
             with edits.flowing():
                 started = start().json()
-                hit = client.await_job(started["job"], ("running", "done", "failed"))["state"] == "running"
+                hit = client.await_job(started["job"], ("running", "done", "failed"), every=0.05)["state"] == "running"
                 FAULTS[fault](trial)
                 job = client.await_job(started["job"])
             problems = list(edits.problems())

@@ -120,8 +120,9 @@ def time_request(meter: Meter, stage: "Stage", request: "Request", method: str) 
     stage.browser.force_login(stage.scope.user)
     if method == "GET":
         stage.edit()
-    data = stage.data(request, method)
     with transaction.atomic():
+        request = request if method == "GET" else stage.prepare(request)
+        data = stage.data(request, method)
         response = meter.measure("request", label, fetch)
         transaction.set_rollback(method != "GET")
     cost = meter.costs.pop(("request", label))
@@ -131,6 +132,7 @@ def time_request(meter: Meter, stage: "Stage", request: "Request", method: str) 
         meter.costs[kind, label] |= cost
     elif response.status_code != 405 and meter.size in SIZES:
         meter.refused[label] = response.status_code
+        print("DEBUG", label, re.sub(r"(?s).*<main|<[^>]*>|\s\s+", " ", response.text)[:250])
     return response.status_code
 
 

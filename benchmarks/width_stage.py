@@ -1,7 +1,7 @@
 """A dataset in mid-review with one of everything, and a fitting request for each address of the site."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -13,26 +13,41 @@ from annotation.access.models import Role
 from annotation.access.scope import Scope, open_scope
 from annotation.accounts.services import create_token
 from annotation.archive.packing import pack_dataset
+from annotation.detection.evaluations import start_evaluation
+from annotation.detection.runs import start_run
 from annotation.exchange.exports import EXPORT_FORMATS
 from annotation.exchange.snapshots import take_snapshot
 from annotation.exchange.uploads import keep_upload
+from annotation.explore.bibliography import add_sources, sources_of
 from annotation.explore.findings import CHECKS
+from annotation.history.undo import undo_last
 from annotation.jobs.models import Job, State
-from annotation.review import judging, marks
+from annotation.review import alignments, judging, marks
+from annotation.review.board import Board
 from annotation.review.panels import DIALOGS
-from annotation.teams import discussion, invitations, publishing, rounds
+from annotation.teams import discussion, invitations, members, publishing, rounds
+from annotation.teams.adjudication import compare_concept
 from annotation.teams.models import Invitation, Notice
 from annotation.trees.curves import CURVE_FILES
 from annotation.trees.models import Analysis
 from annotation.wordlists.store import create_dataset
 from cognateweb.api_urls import SUBJECTS
+from engine.cognates.settings import Settings
 from engine.trees.takeaway import FILES as TREE_FILES
 from tests.site import add_member, board_of, finish_jobs, make_user, seen
 
 JUDGED, OPEN, DISPUTED = "meaning 1", "meaning 99", "meaning 100"
+SOURCE = "@book{Notes2026, title={Field notes}}"
 # An address is timed once for each of these.
 VARIANTS = {"format_name": list(EXPORT_FORMATS), "check": list(CHECKS), "name": list(DIALOGS)}
 QUERY_VARIANTS = {"export": ("format", list(EXPORT_FORMATS)), "checks": ("check", list(CHECKS))}
+QUERIES = {
+    **dict.fromkeys(("concept-evidence", "concept-heat-map", "concept-dialog"), ("row", "other", "proposal")),
+    "tree-branch": ("branch",),
+    "tree-comparison": ("reference",),
+    "history-restore": ("seen",),
+    "source-correct": ("key",),
+}
 OPERATIONS = {
     (route, method): operation
     for routes in SUBJECTS
@@ -70,10 +85,14 @@ class Stage:
         self.scope, self.file, user = scope, file, scope.user
         self.colleague = add_member(scope, f"{user}-colleague", Role.ANNOTATOR)
         self.outsider = make_user(f"{user}-outsider")
+        add_sources(scope, SOURCE)
         self.edit()
         snapshot = take_snapshot(scope, "Draft")
         publishing.publish(scope, snapshot.pk)
+        self.comparison = start_run(scope, Settings(method="sca", use_judgments=False))
         round_id = self._disputed_round()
+        start_evaluation(scope)
+        finish_jobs()
         self.archive = pack_dataset(scope.dataset)
         board, deleted = board_of(scope, JUDGED), create_dataset(user, "Deleted").dataset
         deleted.ready, deleted.deleted = True, deleted.created
@@ -160,6 +179,7 @@ class Stage:
             "history-word": {"subject_id": known["form_id"]},
             "history-set": {"subject_id": known["set_id"]},
             "update-preview": {"upload_id": self.addition},
+            **{name: {"run_id": self.comparison.pk} for name in ("api-get-evaluation", "api-get-run", "remove-run")},
         }.get(name, {})
 
     def _concept(self, name: str) -> int:
@@ -175,7 +195,7 @@ class Stage:
         first, row = board.groups[0], board.groups[0].rows[0].key
         on_sheet = "sheet" in name or "concept_id" in request.arguments
         sheet = unjudged.sheet if "accept" in name else board.sheet
-        return {
+        usual = {
             **dict.fromkeys(("name", "text", "reason", "note", "proto_form", "lender"), "tata"),
             **dict.fromkeys(("row", "other"), row),
             **dict.fromkeys(("language", "left"), languages[0]),
@@ -193,27 +213,79 @@ class Stage:
             "sheets": [{"concept": sheet.concept_id, "version": sheet.version, "proposal": sheet.proposal_id}],
             "right": languages[1],
             "order": languages[::-1],
-            "people": [scope.user.pk, self.colleague.user.pk],
+            "people": [scope.user.username, self.colleague.user.username],
+            "person": self.colleague.user.pk,
+            "newick": "('Language 1',('Language 2',('Language 3','Language 4')));",
+            "seen": scope.dataset.revision,
+            f"version-{concept.pk}": board.sheet.version,
             "username": self.outsider.username,
             "role": "viewer" if request.is_api else Role.VIEWER.value,
             "snapshot": known["snapshot_id"],
             "reference": known["tree_id"],
             "rules": [{"grapheme": "a", "sounds": ["a"]}],
-            "bibtex": "@book{Notes2026, title={Field notes}}",
+            "bibtex": SOURCE.replace("Notes", "Others"),
             "file": self.upload(self.archive if "archive" in name else None),
-            **{"q": "ta", "edit": 1, "column": 0, "index": 1, "branch": 2, "strict": True, "loan": True},
-            **{"sources": [], "choices": [], "action": "split", "key": "once", "view": "words"},
+            **{
+                "q": "ta",
+                "edit": 1,
+                "column": 0,
+                "index": 1,
+                "branch": 2,
+                "strict": True,
+                "new_set": "new",
+                "loan": True,
+            },
+            **{"sources": [], "action": "split", "key": "once", "view": "words", "days": 7},
         }
+        return usual | self._own_values(request, board, languages)
+
+    def _own_values(self, request: Request, board: Board, languages: list[int]) -> dict[str, Any]:
+        match request.method, request.pattern.name:
+            case _, "tree-start" | "curve-start":
+                return {"languages": [], "concepts": [], "reference": ""}
+            case _, "languages-arrange":
+                return {"language": languages[::-1], "group": [""] * len(languages)}
+            case _, "api-approve-sheets":
+                return {"sheets": [{"concept": board.concept.pk, "version": board.sheet.version}]}
+            case _, "api-download-profile":
+                return {"file": self.upload(b"Grapheme\tIPA\na\ta\n")}
+            case (_, "source-correct") | ("PATCH", "api-list-sources"):
+                (source,) = sources_of(self.scope.dataset)
+                return {"key": source.key, "seen": source.bibtex, "bibtex": SOURCE.replace("Field", "More")}
+            case _, "settle" | "api-compare-concept":
+                round_ = rounds.rounds_of(self.scope).get()
+                disputes = compare_concept(self.scope, round_, board.concept.pk).disputes
+                choices = {block.letter: blocks[0].letter for blocks in disputes for block in blocks}
+                return {"choices": choices} | {f"set-{letter}": into for letter, into in choices.items()}
+        return {}
+
+    def prepare(self, request: Request) -> Request:
+        """Bring about what the request needs, inside the transaction that is then rolled back."""
+        scope, name, arguments = self.scope, request.pattern.name, {}
+        if name in ("api-close-round", "round-close"):
+            people = [scope.user.pk, self.colleague.user.pk]
+            concepts = list(scope.dataset.concepts.values_list("pk", flat=True)[:20])
+            arguments["round_id"] = rounds.open_round(scope, "Open", concepts, people, with_proposals=False).pk
+        elif name in ("api-undo-edit", "history-undo"):
+            arguments["number"] = scope.dataset.edits.latest("number").number
+        elif name == "api-redo-last-edit":
+            undo_last(scope)
+        elif name == "api-remove-gap":
+            board = board_of(scope, JUDGED)
+            alignments.add_gap(scope, seen(board), [board.groups[0].rows[0].key], 0)
+        elif name == "member-leave":
+            members.set_role(scope, self.colleague.user.pk, Role.OWNER)
+        return replace(request, arguments=request.arguments | arguments)
 
     def data(self, request: Request, method: str) -> dict[str, Any]:
         values = self.values(request)
         if not request.is_api:
-            in_query = {key: values[key] for key in ("row", "other", "proposal", "branch", "reference")}
-            wanted = {"concept-evidence", "concept-heat-map", "concept-dialog", "tree-branch", "tree-comparison"}
-            return values if method == "POST" else request.query | (in_query if request.pattern.name in wanted else {})
+            in_query = {name: values[name] for name in QUERIES.get(str(request.pattern.name), ())}
+            return values if method == "POST" else request.query | in_query
         options = OPERATIONS[str(request.pattern.pattern), method].options
         shape = options.get("query" if method in ("GET", "DELETE") else "body")
-        return {name: values.get(name) for name, field in shape().fields.items() if field.required} if shape else {}
+        fields = shape().fields.items() if shape else []
+        return {name: values.get(name) for name, field in fields if field.required or name in ("reason", "new_set")}
 
     def send(self, request: Request, method: str, data: dict[str, Any]) -> Any:
         path = reverse(str(request.pattern.name), kwargs=request.arguments)

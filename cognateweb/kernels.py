@@ -5,7 +5,7 @@ import time
 
 from numba.core import event
 
-from engine.wordlist import Concept, Form, Language, Wordlist
+from engine.wordlist import CognateSet, Concept, Form, Judgment, Language, Wordlist
 
 
 class CompilerWatch(event.Listener):
@@ -60,4 +60,10 @@ def made_up_words() -> Wordlist:
         for language in languages
         for place, vowel in enumerate(concepts)
     ]
-    return Wordlist([Language(name, name) for name in languages], [Concept(name, name) for name in concepts], forms)
+    wordlist = Wordlist([Language(name, name) for name in languages], [Concept(name, name) for name in concepts], forms)
+    # Learning from judgments has kernels of its own.
+    wordlist.judgments = [
+        Judgment(form.id, form.concept + str(form.language < "g")) for form in forms if form.concept < "i"
+    ]
+    wordlist.sets = [CognateSet(name) for name in dict.fromkeys(one.cognate_set for one in wordlist.judgments)]
+    return wordlist

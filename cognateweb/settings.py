@@ -1,5 +1,6 @@
 """One set of settings for a laptop and for a team. docs/deployment.md lists the environment variables."""
 
+import gc
 import os
 from datetime import timedelta
 from pathlib import Path
@@ -12,6 +13,7 @@ import django_stubs_ext
 from cognateweb.data_folder import data_folder, local_database, secret_key
 
 django_stubs_ext.monkeypatch()
+gc.set_threshold(50_000)  # a page or job may build a whole wordlist, which would set off collections by the hundred
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel holds templates and static files inside the package; a checkout, beside it.
@@ -173,7 +175,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "cognateweb",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
-    "DESCRIPTION": "All that the pages do. Make a token in your account, and send `Authorization: Token KEY`.",
+    "DESCRIPTION": "All that the pages do. Make a token in [your account](/account/), and send `Authorization: Token KEY`.",
     "COMPONENT_SPLIT_PATCH": False,  # a PATCH too must name the version that it saw
     "COMPONENT_SPLIT_REQUEST": True,
     "POSTPROCESSING_HOOKS": [],
@@ -211,5 +213,6 @@ LOGGING = {
         "django": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
         "gunicorn.access": {"level": "ERROR"},
+        "gunicorn.error": {"level": "WARNING", "handlers": ["stderr"], "propagate": False},
     },
 }

@@ -11,6 +11,4 @@ application = get_wsgi_application()
 # Pages align words. Load those kernels now, and not while someone waits for the first page.
 Thread(target=align_words, args=([["t", "a"], ["d", "a"], ["a"]], "ipa"), daemon=True).start()
 
-# A page may build a whole wordlist, which sets off collections over all that start-up has made.
-gc.freeze()
-gc.set_threshold(50_000)
+gc.freeze()  # or each full collection would walk all that start-up has made

@@ -74,8 +74,8 @@ class Visitor:
         answer = self.get(f"/api/v1/jobs/{job_id}/")
         return answer.json() if answer.status == 200 else {"state": "unknown"}
 
-    def await_job(self, job_id, states=("done", "failed", "cancelled"), seconds=600):
-        return wait_until(lambda: (job := self.job(job_id))["state"] in states and job, f"job {job_id}", seconds, 0.2)
+    def await_job(self, job_id, states=("done", "failed", "cancelled"), every=0.3):
+        return wait_until(lambda: (job := self.job(job_id))["state"] in states and job, f"job {job_id}", 600, every)
 
     def finish(self, started):
         """Waits for the job that an answer names, and returns the answer's id."""

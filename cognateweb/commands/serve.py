@@ -45,6 +45,7 @@ def keep_worker_running(queue: str, stopping: threading.Event) -> None:
     """The worker exits when its stdin closes, so none outlives this process, however that ends."""
     command = [sys.executable, "-m", "cognateweb", "worker", "--queue", queue, "--exit-with-parent"]
     while not stopping.is_set():
-        with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as worker:
+        # A group of its own keeps Ctrl+C from it. In a session of its own, Linux would ignore its low priority.
+        with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0) as worker:
             worker.wait()
         stopping.wait(2)

@@ -20,11 +20,16 @@ def run(args: argparse.Namespace) -> None:
     from django.db import connections
     from gunicorn.app.base import BaseApplication
 
+    def when_listening(server: object) -> None:
+        announce(f"http://{args.host}:{args.port}")
+        connections.close_all()  # the processes that are forked next must not share one
+
     options = {
         "bind": f"{args.host}:{args.port}",
         "workers": args.processes or min(default_threads(), MOST_PROCESSES),
         "threads": THREADS,
         "control_socket_disable": True,
+        "when_ready": when_listening,
         "logconfig_dict": settings.LOGGING,
     }
 
@@ -38,6 +43,4 @@ def run(args: argparse.Namespace) -> None:
 
             return application
 
-    announce(f"http://{args.host}:{args.port}")
-    connections.close_all()  # forked processes must not share one
     Server().run()
