@@ -1,17 +1,26 @@
-"""How good the default detector is: `python -m benchmarks.learned [LIST ...]`.
+"""The default detector: `python -m benchmarks.learned [PART ...]`.
 
-Each list is scored by weights that never saw its family. The first run trains those, which takes a few minutes.
+accuracy   each list scored by weights that never saw its family; the first run trains those, in a few minutes
+others     the same for the remaining test lists, and for morphemes
+costs      learning from one more concept beside a full run, and the largest list's time and memory
+
+`python -m benchmarks.methods commands` times the whole command beside LingPy.
 """
 
 import sys
-from collections.abc import Collection, Sequence
+import time
+import timeit
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from benchmarks.methods import LARGEST, command_cost, print_head, print_row, share
+from engine import formats
+from engine.cognates.comparison import compare
 from engine.cognates.detect import detect
 from engine.cognates.evaluation import PartitionScores, calibration_error, score_partition
-from engine.cognates.judged import judged_sets
+from engine.cognates.judged import gold_sets, judged_sets
 from engine.cognates.learned.learner import Learner
 from engine.cognates.learned.network import Weights
 from engine.cognates.pairs import same_label
@@ -19,7 +28,7 @@ from engine.cognates.result import ConceptProposal
 from engine.cognates.second_opinion import second_opinion
 from engine.cognates.settings import Settings
 from engine.wordlist import Wordlist
-from training.corpus import Entry, entry
+from training.corpus import CORPUS, Entry, entries, entry
 from training.learned.certainty import expert_groups, misplaced
 from training.learned.examples import cut, judged_only
 from training.learned.folds import held_out_weights, scored_lists
@@ -29,6 +38,7 @@ Figures = dict[str, float]
 
 SPLITS = 4
 CUTS = 3
+RELEARNT = "rama2018-ie"
 MOVED_SHARE, TOP_SHARE = 0.02, 0.05
 
 
@@ -95,7 +105,7 @@ def whole_review(trial: Trial) -> Figures:
         queue = sorted(open_concepts, key=lambda name: -proposals[name].expected_corrections)
         corrected |= {name: proposals[name] for name in queue[: 1 + len(corrected) // 5]}
     expected = 100 * sum(one.expected_corrections for one in corrected.values()) / len(trial.wordlist.forms)
-    return {"corrections, whole review": trial.score(corrected).corrections, "expected": expected}
+    return {"corrections, whole review": trial.score(corrected).corrections, "corrections foreseen": expected}
 
 
 def planted_slips(trial: Trial) -> Figures:
@@ -138,28 +148,72 @@ def means(rows: Sequence[Figures]) -> Figures:
 
 
 def print_table(rows: dict[str, Figures], columns: Sequence[str]) -> None:
-    print("| list |", " | ".join(columns), "|")
-    print("|---" * (len(columns) + 1) + "|")
+    print_head("list", *columns)
     for name, row in rows.items():
-        digits = (1 if column.startswith(("corrections", "expected")) else 3 for column in columns)
-        print(
-            f"| {name} |", " | ".join(f"{row[one]:.{count}f}" for one, count in zip(columns, digits, strict=True)), "|"
-        )
-    print()
+        print_row(name, *(f"{row[one]:.1f}" if "corrections" in one else share([row[one]]) for one in columns))
 
 
-def measure(source: Entry) -> Figures:
-    trial = Trial(source.read(), held_out_weights(source.families))
-    return unreviewed(trial) | partly_reviewed(trial) | whole_review(trial) | planted_slips(trial) | small_lists(trial)
+def held_out_trial(source: Entry) -> Trial:
+    return Trial(source.read(), held_out_weights(source.families))
+
+
+def accuracy() -> None:
+    rows = {}
+    for source in scored_lists():
+        trial, row = held_out_trial(source), Figures()
+        for measure in (unreviewed, partly_reviewed, whole_review, planted_slips, small_lists):
+            row |= measure(trial)
+        rows[f"`{source.name}`"] = row
+    rows["mean"] = means(list(rows.values()))
+    print_table(rows, ["F", "F, 12.5%", "F, 50%", "corrections", "corrections, whole review", "corrections foreseen"])
+    print_table(rows, ["calibration, 12.5%", "least certain", "least certain, 12.5%", "slips found"])
+    print_table(rows, ["F, 40 concepts", "LexStat, 40 concepts", "F, 4 languages", "LexStat, 4 languages"])
+
+
+def others() -> None:
+    rows = {}
+    for source in entries("test"):
+        if source not in scored_lists():
+            trial = held_out_trial(source)
+            rows[f"`{source.name}`"] = unreviewed(trial) | partly_reviewed(trial)
+    print_table(rows, ["F", "F, 12.5%", "F, 50%", "corrections"])
+
+    print_head("morphemes", "F")
+    settings, weights = Settings(morphemes=True, use_judgments=False), held_out_weights(frozenset({"Sino-Tibetan"}))
+    for path in sorted((CORPUS / "partial").glob("*.tsv")):
+        wordlist = formats.read(path).wordlist
+        found = compare(Learner(wordlist, settings, weights=weights).propose(wordlist), gold_sets(wordlist, True))
+        assert found is not None
+        print_row(f"`{path.stem}`", share([found.scores.f]))
+
+
+def costs() -> None:
+    wordlist = entry(RELEARNT).read()
+    names = list(wordlist.forms_by_concept())
+    learner = Learner(wordlist, threads=1)
+    learner.propose(wordlist, names[:1])
+    print_head(f"`{RELEARNT}`: concepts reviewed", "full run, CPU seconds", "learning from the last", "share")
+    for count in (1, len(names) // 8, len(names) // 2, len(names) - 1):
+        reviewed, open_concepts = judged_only(wordlist, set(names[:count])), names[count:]
+        full = least_seconds(lambda: Learner(reviewed, threads=1).propose(reviewed, open_concepts))  # noqa: B023
+        again = least_seconds(lambda: learner.propose(reviewed, open_concepts))  # noqa: B023
+        print_row(str(count), f"{full:.2f}", f"{again:.2f}", f"{again / full:.0%}")
+
+    cost = command_cost(entry(LARGEST).read(), "learned", repeats=1)
+    print_head("whole command", "seconds", "CPU seconds", "peak MB")
+    print_row(f"`{LARGEST}`", f"{cost.wall:.0f}", f"{cost.cpu:.0f}", f"{cost.megabytes:.0f}")
+
+
+def least_seconds(work: Callable[[], object]) -> float:
+    return min(timeit.repeat(work, timer=time.process_time, repeat=3, number=1))
 
 
 def main(names: Sequence[str]) -> None:
-    sources = [entry(name) for name in names] or scored_lists()
-    rows = {f"`{source.name}`": measure(source) for source in sources}
-    rows["mean"] = means(list(rows.values()))
-    print_table(rows, ["F", "F, 12.5%", "F, 50%", "corrections", "corrections, whole review", "expected"])
-    print_table(rows, ["calibration, 12.5%", "least certain", "least certain, 12.5%", "slips found"])
-    print_table(rows, ["F, 40 concepts", "LexStat, 40 concepts", "F, 4 languages", "LexStat, 4 languages"])
+    parts = {part.__name__: part for part in (accuracy, others, costs)}
+    if not set(names) <= parts.keys():
+        raise SystemExit(__doc__)
+    for name in names or parts:
+        parts[name]()
 
 
 if __name__ == "__main__":

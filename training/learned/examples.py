@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from engine.wordlist import Wordlist
 from training.corpus import Entry, gold_labels
 
 # At most so many languages and concepts, and the cut's share of its list's weight.
-CUTS = ((36, 220, 0.6), (14, 40, 0.2), (5, 220, 0.2))
+CUTS = ((36, 220, 0.45), (80, 50, 0.15), (14, 40, 0.2), (5, 220, 0.2))
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ def judged_only(wordlist: Wordlist, concepts: Collection[str]) -> Wordlist:
     return replace(wordlist, judgments=[judgment for judgment in wordlist.judgments if judgment.form in forms])
 
 
+@cache
 def cuts_of(entry: Entry) -> list[Example]:
     wordlist = entry.read()
     random = np.random.default_rng(zlib.crc32(entry.name.encode()))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from engine.align.pairwise import Floats
 from engine.cognates.items import Items
 from engine.cognates.learned.analysis import Analysis
-from engine.cognates.learned.correspondences import Layout
+from engine.cognates.learned.layout import Layout
 from engine.cognates.learned.network import STEPS_PER_UNIT, sigmoid
 from engine.cognates.learned.spelling import CLASSES
 from engine.kernels import kernel_with
@@ -28,13 +28,13 @@ _PAIRS_FOR_CURVATURE = 4000
 
 @dataclass(frozen=True, slots=True)
 class Caution:
-    """The precision of the Gaussian prior on each kind of correction."""
+    """How strongly each kind of correction is held near 0: the precision of its Gaussian prior."""
 
     bias: float = 1.0
     slope: float = 8.0
     feature: float = 6.0
     sound: float = 2.0
-    credit: float = 4.0
+    credit: float = 4.0  # for the scale of all the sounds' credits
 
 
 @dataclass(frozen=True)

@@ -11,16 +11,17 @@ import numpy as np
 
 from engine.align.pairwise import Floats
 from engine.cognates.items import Items
-from engine.cognates.learned import comparison, context, correspondences
-from engine.cognates.learned.network import Network, Weights, sigmoid
+from engine.cognates.learned import comparison, correspondences, graph, kinship
+from engine.cognates.learned.layout import lay_out
+from engine.cognates.learned.network import STEPS_PER_UNIT, Network, Weights, sigmoid
 from engine.cognates.learned.spelling import Spelling
 from engine.parallel import thread_map
 from engine.progress import Progress, ignore_progress, part_of
 
 _KINSHIP_START = comparison.FEATURES
-_REGULARITY_START = _KINSHIP_START + context.KINSHIP_FEATURES
+_REGULARITY_START = _KINSHIP_START + kinship.FEATURES
 _GRAPH_START = _REGULARITY_START + correspondences.FEATURES
-FEATURES = _GRAPH_START + context.GRAPH_FEATURES
+FEATURES = _GRAPH_START + graph.FEATURES
 
 _PAIRS_PER_TASK = 32768
 
@@ -37,27 +38,26 @@ class Analysis:
         self.items, self.threads = items, threads
         self.features = np.empty((FEATURES, items.pair_offsets[-1]), dtype=np.int8)
         compared = comparison.compare(items, spelling, sound_scores, self.features[:_KINSHIP_START], threads, progress)
-        self.layout = correspondences.lay_out(items, spelling, compared)
+        self.layout = lay_out(items, spelling, compared)
         self.logits = comparison.guess(compared.likeness)
         self._likeness, self._sound_scores = compared.likeness, compared.sound_scores
 
     def count_correspondences(self) -> None:
         probabilities = sigmoid(self.logits)
-        kinship = context.kinship(self.items, probabilities, self._likeness)
-        self.features[_KINSHIP_START:_REGULARITY_START] = context.kinship_features(self.items, kinship)
+        closeness = kinship.Kinship.measure(self.items, probabilities, self._likeness)
+        self.features[_KINSHIP_START:_REGULARITY_START] = closeness.features(self.items)
         self.features[_REGULARITY_START:_GRAPH_START] = correspondences.regularity(
             self.items, self.layout, self._sound_scores, probabilities, self.threads
         )
 
     def read_graphs(self) -> None:
-        kinship = context.kinship(self.items, sigmoid(self.logits), self._likeness)
+        closeness = kinship.Kinship.measure(self.items, sigmoid(self.logits), self._likeness)
         regularity = self.features[_REGULARITY_START + correspondences.OVERALL]
 
         def read(concept: int) -> None:
-            pairs = self.items.pair_range(concept)
-            self.features[_GRAPH_START:, pairs] = context.graph_features(
-                self.items, concept, kinship, self.logits[pairs], regularity[pairs]
-            )
+            languages, pairs = self.items.languages[self.items.item_range(concept)], self.items.pair_range(concept)
+            words = graph.ConceptGraph(languages, closeness, self.logits[pairs], regularity[pairs] / STEPS_PER_UNIT)
+            self.features[_GRAPH_START:, pairs] = words.features()
 
         thread_map(read, np.flatnonzero(np.diff(self.items.pair_offsets)).tolist(), self.threads)
 

@@ -7,18 +7,19 @@ from numpy.typing import NDArray
 
 from engine.align.pairwise import Alignments, Floats, Scoring, align_pairs, count_columns, score_pairs, self_scores
 from engine.cognates.items import Items
+from engine.cognates.learned.measures import MEASURES, measure_alignments
 from engine.cognates.learned.network import Features, pack, sigmoid
-from engine.cognates.learned.spelling import CLASSES, TONE, TONE_KIND, VOWEL_KIND, Spelling
-from engine.kernels import kernel, kernel_with
+from engine.cognates.learned.spelling import CLASSES, TONE, Spelling
+from engine.kernels import kernel
 from engine.parallel import thread_map
 from engine.progress import Progress
 from engine.sounds.encoding import Indices
 
-_STRANGERS = 16
+_STRANGERS = 16  # unrelated words that each word is aligned with, to learn what chance gives it
 _PAIRS_AT_ONCE = 8192
 _PAIRS_FOR_SCORES = 30000
-_MEASURES = 31
-FEATURES = 8 + _MEASURES
+_SCORE_PRIOR = 8  # matches, seen and expected alike, that keep a rare pair of classes at its trained score
+FEATURES = 8 + MEASURES
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def compare(
     words = spelling.sequences
     first, second = items.pairs
     lengths = words.lengths
-    chance, spread = _scores_by_chance(spelling, global_scoring(sound_scores))
+    chance, spread = _scores_by_chance(items, spelling, global_scoring(sound_scores))
     sound_scores = _adapt_scores(items, spelling, sound_scores, chance, spread)
     scoring = global_scoring(sound_scores)
     own_scores = np.maximum(self_scores(words, sound_scores), 1)
@@ -61,8 +62,8 @@ def compare(
         left, right = first[chosen], second[chosen]
         found = align_pairs(words, left, right, scoring)
         local = score_pairs(words, left, right, Scoring(sound_scores, local=True))
-        measures = np.zeros((len(left), _MEASURES), dtype=np.float32)
-        _measure(spelling, sound_scores, left, right, found, measures)
+        measures = np.zeros((len(left), MEASURES), dtype=np.float32)
+        measure_alignments(spelling, sound_scores, left, right, found, measures)
         _keep_partners(spelling.offsets, places, left, right, found, partner_offsets, partners)
         above_left = (found.scores - chance[left]) / spread[left]
         above_right = (found.scores - chance[right]) / spread[right]
@@ -98,18 +99,23 @@ def _adapt_scores(items: Items, spelling: Spelling, sound_scores: Floats, chance
     seen = (counts + counts.T)[sounds]
     expected = np.outer(seen.sum(axis=0), seen.sum(axis=0)) / max(seen.sum(), 1) * np.exp(sound_scores[sounds])
     adapted = sound_scores.copy()
-    adapted[sounds] += np.log((seen + 8) / (expected + 8))
+    adapted[sounds] += np.log((seen + _SCORE_PRIOR) / (expected + _SCORE_PRIOR))
     return adapted
 
 
-def _scores_by_chance(spelling: Spelling, scoring: Scoring) -> tuple[Floats, Floats]:
-    """The mean and the spread of each word's scores against words from all over the list."""
-    count = len(spelling.offsets) - 1
+def _scores_by_chance(items: Items, spelling: Spelling, scoring: Scoring) -> tuple[Floats, Floats]:
+    """The mean and the spread of each word's scores against words for other concepts, from all over the list."""
+    count = len(items)
     words = np.arange(count, dtype=np.int32)
     strangers = (words[:, None] + np.linspace(0, count, _STRANGERS + 2, dtype=np.int32)[1:-1]) % max(count, 1)
     scores = score_pairs(spelling.sequences, np.repeat(words, _STRANGERS), strangers.ravel(), scoring)
     scores = scores.reshape(count, _STRANGERS)
-    return scores.mean(axis=1), np.sqrt(scores.var(axis=1) / 2 + 2)
+    is_stranger = items.concepts[strangers] != items.concepts[:, None]
+    # One more score, typical for the word's length, serves a list with a single concept.
+    samples = is_stranger.sum(axis=1) + 1
+    mean = (scores.sum(axis=1, where=is_stranger) - 0.8 * spelling.sequences.lengths) / samples
+    variance = np.square(scores - mean[:, None]).sum(axis=1, where=is_stranger) / samples
+    return mean.astype(np.float32), np.sqrt(variance / 2 + 2, dtype=np.float32)
 
 
 @kernel
@@ -131,76 +137,3 @@ def _keep_partners(
             if x >= 0 and y >= 0:
                 partners[one_row + x] = y
                 partners[other_row + y] = x
-
-
-# What `_measure` gathers for each of the two words.
-_LENGTH, _SURPRISAL, _HEAD, _TAIL, _INSIDE, _SHARED, _MORPHEMES, _FIRST_MATCH = range(8)
-
-
-@kernel_with(fastmath=True, error_model="numpy")
-def _measure(
-    spelling: Spelling, sound_scores: Floats, left: Indices, right: Indices, found: Alignments, measures: Floats
-) -> None:
-    offsets, classes, kinds, letters, morphemes, surprisal = spelling
-    sides = np.zeros((2, 8), dtype=np.float32)
-    for pair in range(len(left)):
-        row = measures[pair]
-        sides[:] = 0
-        matches = consonants = 0
-        run = best_run = morpheme_score = best_morpheme = 0.0
-        morpheme = -1
-        for column in range(found.offsets[pair], found.offsets[pair + 1]):
-            x, y = found.left[column], found.right[column]
-            if x < 0 or y < 0:
-                side, at = (1, y) if x < 0 else (0, x)
-                if kinds[at] != TONE_KIND:
-                    sides[side, _TAIL if matches else _HEAD] += surprisal[at] / 5
-                    sides[side, _LENGTH] += 0.25
-                    sides[side, _SURPRISAL] += surprisal[at] / 10
-                    run = max(run - 1, 0.0)
-                continue
-            if kinds[x] == TONE_KIND:
-                row[0] += 1 if letters[x] == letters[y] else -0.5
-                continue
-            score = sound_scores[classes[x], classes[y]]
-            weight = (surprisal[x] + surprisal[y]) / 5
-            is_alike = kinds[x] == kinds[y]
-            if kinds[x] == VOWEL_KIND:
-                row[1 if classes[x] == classes[y] else 2] += 0.5
-                row[3] += score / 2
-            else:
-                row[4 if classes[x] == classes[y] else 5 if is_alike else 6] += 0.7
-                if consonants < 2:
-                    row[7 + consonants] = score / 2
-                consonants += 1
-                row[9] = min(row[9], score)
-            row[10] += weight * (letters[x] == letters[y]) / 2
-            row[11] += weight * max(score, 0) / 5
-            row[12] += weight * min(score, 0) / 2
-            if x == offsets[left[pair]] and y == offsets[right[pair]]:
-                row[13] = 0.5 + score / 2
-            run = max(run + weight * score, 0.0)
-            best_run = max(best_run, run)
-            if morphemes[x] * 64 + morphemes[y] != morpheme:
-                morpheme, morpheme_score = morphemes[x] * 64 + morphemes[y], 0.0
-            morpheme_score += weight * score
-            best_morpheme = max(best_morpheme, morpheme_score)
-            for side, at in ((0, x), (1, y)):
-                sides[side, _INSIDE] += sides[side, _TAIL]
-                sides[side, _TAIL] = 0
-                sides[side, _LENGTH] += 0.25
-                sides[side, _SURPRISAL] += surprisal[at] / 10
-                sides[side, _SHARED] += surprisal[at] / 10 * (score > 0.3)
-                sides[side, _MORPHEMES] = morphemes[at]
-                if not matches:
-                    sides[side, _FIRST_MATCH] = morphemes[at]
-            matches += 1
-        for side, word in ((0, left[pair]), (1, right[pair])):
-            if offsets[word + 1] > offsets[word]:  # now the morphemes after the last match
-                sides[side, _MORPHEMES] = morphemes[offsets[word + 1] - 1] - sides[side, _MORPHEMES]
-            sides[side, _SHARED] *= 2 / (sides[side, _SURPRISAL] + 0.01)
-        shorter = int(sides[1, _SURPRISAL] < sides[0, _SURPRISAL])
-        row[14] = (best_run + best_morpheme) / 10
-        for measure in range(8):
-            row[15 + measure] = sides[shorter, measure]
-            row[23 + measure] = sides[1 - shorter, measure]

@@ -29,6 +29,8 @@ VOWEL_KIND = DOLGOPOLSKY_CLASSES.index("V")
 TONE_KIND = DOLGOPOLSKY_CLASSES.index("1")
 
 _BREAK = -1
+# How many observations the model with one sound less of context is worth.
+_UNIGRAM_PRIOR, _BIGRAM_PRIOR, _TRIGRAM_PRIOR = 30, 15, 8
 
 
 class Spelling(NamedTuple):
@@ -142,13 +144,18 @@ def _predict(
                 for distance in range(offsets[word + 1] - offsets[word]):
                     at = offsets[word] + distance if step > 0 else offsets[word + 1] - 1 - distance
                     sound = classes[at]
-                    chance = (counts[CLASSES, CLASSES, sound] + 30 * shares[sound]) / (counts[CLASSES, CLASSES, 0] + 30)
-                    chance = (counts[CLASSES, near, sound] + 15 * chance) / (counts[CLASSES, near, 0] + 15)
-                    chance = (counts[far, near, sound] + 8 * chance) / (counts[far, near, 0] + 8)
+                    chance = _smooth(counts[CLASSES, CLASSES], sound, shares[sound], _UNIGRAM_PRIOR)
+                    chance = _smooth(counts[CLASSES, near], sound, chance, _BIGRAM_PRIOR)
+                    chance = _smooth(counts[far, near], sound, chance, _TRIGRAM_PRIOR)
                     chances[at] = max(chances[at], chance)
                     far, near = near, sound
             _count(classes, offsets, words[start:end], step, counts, 1.0)
             start = end
+
+
+@kernel
+def _smooth(counts: Floats, sound: int, prior: float, strength: int) -> float:
+    return (counts[sound] + strength * prior) / (counts[0] + strength)
 
 
 @kernel
