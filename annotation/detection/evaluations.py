@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from annotation.access.scope import Scope
 from annotation.detection.models import Evaluation, Run
@@ -27,8 +27,9 @@ def listed_runs(layer: Layer) -> QuerySet[Run]:
     return layer.runs.filter(automatic=False).select_related("job__owner", "evaluation").order_by("-pk")
 
 
-def outdated_runs(layer: Layer, revision: int) -> QuerySet[Run]:
-    """The finished runs that have not been scored against the judgments of this revision."""
+def outdated_runs(layer: Layer) -> QuerySet[Run]:
+    """The finished runs that have not been scored since the words or this layer changed. Blind work must not show."""
+    revision = max(layer.dataset.words_revision, layer.edits.aggregate(last=Max("number", default=0))["last"])
     unscored = Q(evaluation=None, parameters__use_judgments=False) | Q(evaluation=None, revision__lt=revision)
     return listed_runs(layer).filter(unscored | Q(evaluation__revision__lt=revision), revision__isnull=False)
 

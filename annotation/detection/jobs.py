@@ -85,7 +85,7 @@ def evaluate_runs(attempt: Attempt) -> None:
     layer = attempt.scope.layer
     wordlist = load_wordlist(layer, whole=False)
     revision, evaluations = layer.dataset.revision, []
-    runs = list(outdated_runs(layer, revision))
+    runs = list(outdated_runs(layer))
     for done, run in enumerate(runs):
         progress = part_of(attempt.progress, done / len(runs), (done + 1) / len(runs))
         gold = gold_sets(wordlist, run.settings.morphemes)

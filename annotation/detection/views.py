@@ -44,7 +44,7 @@ def run_list(request: HttpRequest, scope: Scope) -> HttpResponse:
         "has_judgments": has_judgments,
         "has_morpheme_judgments": judgments.exclude(span="").exists(),
         "has_accepted": judgments.filter(proposal__isnull=False).exists(),
-        "is_outdated": has_judgments and evaluations.outdated_runs(scope.layer, scope.dataset.revision).exists(),
+        "is_outdated": has_judgments and evaluations.outdated_runs(scope.layer).exists(),
         "may_propose": may_propose(scope),
     }
     return render(request, "detection/runs.html", context)
@@ -93,6 +93,7 @@ def run_page(request: HttpRequest, scope: Scope, run_id: int) -> HttpResponse:
         "may_remove": regrouping.may_remove(scope, run),
         "comparison": comparison,
         "differences": differences,
+        "is_outdated": evaluations.outdated_runs(scope.layer).filter(pk=run.pk).exists(),
         "concepts": concepts.values(),
         "chosen": number_in(request.GET, "concept") or (differences[0][0].pk if differences else None),
         "may_propose": may_propose(scope),

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.align.pairwise import Floats
-from engine.kernels import kernel
+from engine.kernels import kernel, kernel_with
 from engine.sounds.encoding import Indices
 
 Doubles = NDArray[np.float64]
@@ -45,64 +45,86 @@ def sweep(
     for concept in range(len(weights)):
         own = labels[offsets[concept] : offsets[concept + 1]]
         fixed = is_fixed[offsets[concept] : offsets[concept + 1]]
-        size, pair = len(own), pair_offsets[concept]
-        gains = np.empty((size, size), dtype=np.float32)
-        sizes = np.zeros(size, dtype=np.int32)
-        for i in range(size):
-            sizes[own[i]] += 1
-            gains[i, i] = 0
-            for j in range(i + 1, size):
-                distance = min(max(distances[pair] + shifts[concept], curve[3]), curve[4])
-                gain = weights[concept] * (curve[0] + distance * (curve[1] + distance * curve[2]))
-                gains[i, j] = gains[j, i] = gain if distances[pair] < np.inf else _FORBIDDEN
-                pair += 1
-
+        own_distances = distances[pair_offsets[concept] : pair_offsets[concept + 1]]
+        gains = _gains(own_distances, len(own), weights[concept], shifts[concept], curve)
+        sizes = np.zeros(len(own), dtype=np.int32)
+        for label in own:
+            sizes[label] += 1
         _move_items(gains, fixed, log_alpha, own, sizes)
-        for _ in range(_SPLIT_MERGE_TRIES if size > 2 else 0):
+        for _ in range(_SPLIT_MERGE_TRIES if len(own) > 2 else 0):
             _split_or_merge(gains, fixed, log_alpha, own, sizes)
+        _describe(own_distances, own, sizes, statistics[concept])
 
-        pairs = total = squares = sets = arrangements = 0.0
-        pair = pair_offsets[concept]
-        for i in range(size):
-            if sizes[i]:
-                sets, arrangements = sets + 1, arrangements + lgamma(sizes[i])
-            for j in range(i + 1, size):
-                if own[i] == own[j] and distances[pair] < np.inf:
-                    pairs, total, squares = pairs + 1, total + distances[pair], squares + distances[pair] ** 2
-                pair += 1
-        row = statistics[concept]
-        row[PAIRS], row[SUM], row[SQUARES], row[SETS], row[ARRANGEMENTS] = pairs, total, squares, sets, arrangements
+
+@kernel
+def _gains(distances: Floats, size: int, weight: float, shift: float, curve: Doubles) -> Floats:
+    """[item, item]: what it adds to the log likelihood to have the two in one set."""
+    constant, linear, quadratic, least, greatest = curve[0], curve[1], curve[2], curve[3], curve[4]
+    condensed = np.empty_like(distances)
+    for pair in range(len(distances)):
+        distance = min(max(distances[pair] + shift, least), greatest)
+        gain = weight * (constant + distance * (linear + distance * quadratic))
+        condensed[pair] = gain if distances[pair] < np.inf else _FORBIDDEN
+    gains, start = np.empty((size, size), dtype=np.float32), 0
+    for i in range(size):
+        gains[i, i] = 0
+        for step in range(size - i - 1):
+            j = np.uint64(i + 1 + step)
+            gains[i, j] = gains[j, i] = condensed[np.uint64(start + step)]
+        start += size - i - 1
+    return gains
+
+
+@kernel_with(fastmath={"reassoc"})
+def _describe(distances: Floats, labels: Indices, sizes: Indices, statistics: Doubles) -> None:
+    statistics.fill(0)
+    start = 0
+    for i in range(len(labels)):
+        pairs = total = squares = np.float32(0)
+        for step in range(len(labels) - i - 1):
+            distance = distances[np.uint64(start + step)]
+            counts = (labels[np.uint64(i + 1 + step)] == labels[i]) & (distance < np.inf)
+            within = distance if counts else np.float32(0)
+            pairs, total, squares = pairs + np.float32(counts), total + within, squares + within * within
+        start += len(labels) - i - 1
+        statistics[PAIRS] += pairs
+        statistics[SUM] += total
+        statistics[SQUARES] += squares
+        if sizes[i]:
+            statistics[SETS] += 1
+            statistics[ARRANGEMENTS] += lgamma(sizes[i])
 
 
 @kernel
 def _move_items(gains: Floats, fixed: NDArray[np.bool_], log_alpha: float, labels: Indices, sizes: Indices) -> None:
     size = len(labels)
     odds = np.empty(size)
+    used = labels.max() + 1  # new sets take the lowest free label, so those in use stay near the front
     for item in range(size):
         if fixed[item]:
             continue
         sizes[labels[item]] -= 1
-        odds.fill(0)
+        odds[:used] = 0
         for other in range(size):
             odds[np.uint64(labels[other])] += gains[item, other]
-        top, vacant = log_alpha, 0
-        for label in range(size):
+        top, vacant = log_alpha, used
+        for label in range(used):
             if sizes[label]:
                 top = max(top, odds[label])
             else:
-                vacant = label
+                vacant = min(vacant, label)
         total = np.exp(log_alpha - top)
-        for label in range(size):
+        for label in range(used):
             is_likely = sizes[label] > 0 and odds[label] - top > _HOPELESS
             odds[label] = sizes[label] * np.exp(odds[label] - top) if is_likely else 0
             total += odds[label]
         draw, chosen = np.random.random() * total, vacant
-        for label in range(size):
+        for label in range(used):
             draw -= odds[label]
             if draw < 0:
                 chosen = label
                 break
-        labels[item] = chosen
+        labels[item], used = chosen, max(used, chosen + 1)
         sizes[chosen] += 1
 
 
@@ -146,9 +168,7 @@ def _split_or_merge(gains: Floats, fixed: NDArray[np.bool_], log_alpha: float, l
     for_split = log_alpha + lgamma(first_size) + lgamma(second_size) - lgamma(count) - across - log_proposal
     if np.log(np.random.random()) >= (for_split if a == b else -for_split):
         return
-    target = a
-    while a == b and sizes[target]:
-        target = (target + 1) % size
+    target = sizes.argmin() if a == b else a
     sizes[b] -= second_size
     sizes[target] += second_size
     for place in range(count):
