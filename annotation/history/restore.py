@@ -9,7 +9,7 @@ from annotation.access.models import Role
 from annotation.access.scope import Scope
 from annotation.detection.models import Proposal
 from annotation.errors import Conflict
-from annotation.history.draft import TABLES, WORD_TABLES
+from annotation.history.draft import TABLES, WORD_TABLES, Draft
 from annotation.history.editing import editing
 from annotation.history.models import Change, Edit
 from annotation.history.subjects import Subject
@@ -79,12 +79,7 @@ def restore(scope: Scope, subject: Subject, number: int, revision: int | None, *
             raise InputError(f"Nothing to restore: {subject.title} is as {point}.")
         if plan.needs_curator:
             scope.require(Role.CURATOR)
-        resegmented = {step.row.pk: step for step in plan.steps if "segments" in step.differences}
-        elsewhere = Judgment.all_objects.filter(form__in=resegmented, removed=False).exclude(layer=scope.layer)
-        for judgment in elsewhere.exclude(span="", alignment=""):
-            word = resegmented[judgment.form_id]
-            old, new = word.row.segments.split(), word.then("segments").split()
-            draft.update(judgment, **follow_segments(judgment.span, judgment.stale, old, new))
+        _follow_in_other_layers(draft, plan)
         for step in plan.steps:
             draft.update(step.row, **step.differences)
     assert draft.saved is not None
@@ -93,7 +88,7 @@ def restore(scope: Scope, subject: Subject, number: int, revision: int | None, *
 
 def plan_restore(scope: Scope, subject: Subject, number: int) -> Plan:
     """What `restore` would change. It holds no row of another layer."""
-    past = _changed_since(scope, number)
+    past = _changed_since(scope, number, subject.concept_id)
     words_before = {one.row.pk: one for one in past[Form]}
     if scope.layer.kind != Layer.Kind.TEAM:
         for model in WORD_TABLES:
@@ -110,8 +105,20 @@ def plan_restore(scope: Scope, subject: Subject, number: int) -> Plan:
     )
 
 
-def _changed_since(scope: Scope, number: int) -> Past:
-    """The words, and the rows of this layer. A row made since then only has to be removed."""
+def _follow_in_other_layers(draft: Draft, plan: Plan) -> None:
+    """Their slices follow the restored segments, as after any correction."""
+    resegmented = {step.row.pk: step for step in plan.steps if "segments" in step.differences}
+    if not resegmented:
+        return
+    others = Layer.all_objects.filter(dataset=draft.dataset).exclude(pk=draft.scope.layer.pk)
+    for judgment in Judgment.all_objects.filter(layer__in=others, removed=False).exclude(span="", alignment=""):
+        if word := resegmented.get(judgment.form_id):
+            old, new = word.row.segments.split(), word.then("segments").split()
+            draft.update(judgment, **follow_segments(judgment.span, judgment.stale, old, new))
+
+
+def _changed_since(scope: Scope, number: int, concept_id: int | None) -> Past:
+    """The words and this layer's rows; of its judgments only one concept's, if given. New rows only have to go."""
     found: dict[str, dict[int, Changed]] = defaultdict(lambda: defaultdict(lambda: Changed(None, {})))
     edits = Edit.objects.filter(dataset=scope.dataset, number__gt=number).order_by("-number")
     for author_id, changes in edits.values_list("author_id", "changes").iterator(chunk_size=100):
@@ -125,12 +132,15 @@ def _changed_since(scope: Scope, number: int) -> Past:
         model = TABLES[table]
         if model is Layer:
             continue
-        for pk, row in model.all_objects.in_bulk(changed).items():
-            if model in WORD_TABLES or row.layer_id == scope.layer.pk:
-                changed[pk].row = row
-                if row.created_in > number:
-                    changed[pk].earlier = {"removed": True}
-                past[model].append(changed[pk])
+        rows: Iterable[Any]
+        if concept_id and model is Judgment:
+            rows = Judgment.all_objects.filter(form__concept=concept_id)
+        else:
+            rows = model.all_objects.in_bulk(changed).values()
+        for row in rows:
+            if row.pk in changed and (model in WORD_TABLES or row.layer_id == scope.layer.pk):
+                earlier = {"removed": True} if row.created_in > number else changed[row.pk].earlier
+                past[model].append(Changed(row, earlier, changed[row.pk].authors))
     return past
 
 
@@ -144,7 +154,6 @@ def _rows_of(subject: Subject, past: Past) -> list[Changed]:
         forms, chosen = {subject.pk}, []
     else:
         forms = set(Form.all_objects.filter(concept=subject.pk).values_list("pk", flat=True))
-        forms |= {one.row.pk for one in past[Form] if one.then("concept_id") == subject.pk}
         # A language that has been removed stays so, and its words with it.
         forms -= set(Form.all_objects.filter(pk__in=forms, language__removed=True).values_list("pk", flat=True))
         chosen = [one for one in past[Concept] if one.row.pk == subject.pk]
