@@ -62,6 +62,7 @@ def regroup_run(attempt: Attempt) -> None:
 
     run = attempt.job.run
     source = get_object_or_404(run.layer.runs, pk=attempt.job.parameters["source"])
+    assert source.revision is not None
     settings, dataset = Settings(**run.parameters), run.layer.dataset
     wordlist, scored = load_wordlist(run.layer, whole=False), detection_of(source)
     report = scored.report | {"regrouped_from": source.pk, SEEN_BEFORE: sorted(seen_concepts(scored))}

@@ -33,7 +33,7 @@ def checked_text(text: str, name: str, limit: int = MAX_PROSE_LENGTH, *, require
 def annotators(scope: Scope) -> QuerySet[User]:
     """The members who may judge."""
     members = User.objects.filter(memberships__dataset=scope.dataset, memberships__role__gte=Role.ANNOTATOR)
-    return members.order_by("username")
+    return members.filter(is_active=True).order_by("username")
 
 
 def chosen_annotators(scope: Scope, user_ids: Collection[int]) -> list[User]:

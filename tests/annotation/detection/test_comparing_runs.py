@@ -60,7 +60,7 @@ def test_a_run_for_the_review_is_scored_only_on_concepts_judged_after_it(scope):
     accept(scope, site.seen(site.board_of(scope, "two")))
     evaluations.start_evaluation(scope)
     assert [finished(run).evaluation.comparison["concepts"] for run in (before, between, after)] == [3, 2, 1]
-    assert not evaluations.outdated_runs(scope.layer, reopened(scope).dataset.revision).exists()
+    assert not evaluations.outdated_runs(reopened(scope).layer).exists()
 
 
 def test_a_preview_regroups_without_storing_and_marks_misplaced_words(signed_in, judged):
