@@ -4,6 +4,7 @@ import warnings
 from collections import defaultdict
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ from engine.errors import InputError
 from engine.formats.frames import from_frame, to_frame
 from engine.wordlist import Span, Wordlist
 
-Source = str | Path | pd.DataFrame | Wordlist
+Source: TypeAlias = str | Path | pd.DataFrame | Wordlist
 
 
 @dataclass(frozen=True, repr=False)

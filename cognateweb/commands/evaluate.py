@@ -77,7 +77,7 @@ def _evaluate(wordlist: Wordlist, name: str, settings: Settings, with_curve: boo
     if detection is None or (comparison := compare(detection, gold)) is None:
         raise InputError(f"{name}: it has no judgments of {'morphemes' if settings.morphemes else 'words'}.")
     figures, used = asdict(comparison), detection.settings
-    row = {"list": name, "method": used.method, "partition": used.partition, "threshold": used.threshold}
+    row: Row = {"list": name, "method": used.method, "partition": used.partition, "threshold": used.threshold}
     row |= figures.pop("scores") | figures | {"report": detection.report}
     if with_curve:
         row["curve"] = {threshold: scores.f for threshold, scores in threshold_curve(detection, gold).items()}

@@ -8,7 +8,7 @@ from engine.kernels import kernel
 from engine.sounds.encoding import Indices
 
 
-def average_linkage(distances: Floats, size: int) -> tuple[Indices, NDArray[np.float64]]:
+def average_linkage(distances: NDArray[np.floating], size: int) -> tuple[Indices, NDArray[np.float64]]:
     """The `size - 1` merges for condensed, finite distances, and the height of each.
 
     A cluster goes by its lowest item: merge `(a, b)` has a < b, and the union is `a` from then on. A cluster's own

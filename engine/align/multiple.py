@@ -57,8 +57,8 @@ def align_sequences(words: Sequences, scorings: Sequence[Scoring]) -> Indices:
     """The column of every symbol. Each scoring adds to the library; the first also gives the guide tree."""
     size = len(words.lengths)
     own = self_scores(words, scorings[0].table)
-    numbers = np.arange(size, dtype=np.int32)
-    left, right = np.nonzero(numbers[:, np.newaxis] < numbers)
+    numbers = np.arange(size)
+    left, right = np.array(np.nonzero(numbers[:, np.newaxis] < numbers), dtype=np.int32)
     distances = normalised_distances(score_pairs(words, left, right, scorings[0]), own[left], own[right])
     merges, _ = average_linkage(distances, size)
 
@@ -87,7 +87,7 @@ def _library(words: Sequences, scorings: Sequence[Scoring], own: Floats) -> Floa
     is_witness = np.zeros(size, dtype=bool)
     is_witness[witnesses] = True
     witness_sounds = np.cumsum(is_witness[words.owners]) - 1
-    left, right = np.repeat(np.arange(size), count), np.tile(witnesses, size)
+    left, right = np.repeat(np.arange(size, dtype=np.int32), count), np.tile(witnesses.astype(np.int32), size)
 
     library = np.zeros((len(words.symbols), words.lengths[witnesses].sum()), dtype=np.float32)
     for scoring in scorings:

@@ -115,7 +115,10 @@ def _run(
         np.float32(scoring.end_gaps),
         scoring.local,
         np.empty((side, side, 3), dtype=np.float32),
-        *found,
+        found.scores,
+        found.left,
+        found.right,
+        found.offsets,
     )
     return found
 
@@ -157,7 +160,7 @@ def _align(
             total += edge * stack[table, 0, np.uint64(symbols[b + j])] * (extension if j else _ONE)
             cells[0, j + one, _BEST] = total
             cells[0, j + one, _LEFT_ALONE] = _NEVER
-        top, end_i, end_j = _ZERO, 0, 0
+        top, end_i, end_j = _ZERO, np.int64(0), np.int64(0)
         for i in range(height):
             x, x_breaks = np.uint64(symbols[a + i]), breaks[a + i]
             x_gap = stack[table, x, 0]

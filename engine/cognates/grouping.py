@@ -89,7 +89,7 @@ def regroup_concept(scored: ConceptProposal, judged: Judged, settings: Settings)
     """Everything in the proposal that follows from its pair arrays and samples, made anew."""
     size = len(scored.forms)
     sets, numbers = _number_judged(judged, scored.forms, scored.spans)
-    words = np.unique(scored.forms, return_inverse=True)[1] if settings.morphemes else None
+    words = np.unique(scored.forms, return_inverse=True)[1].astype(np.int32) if settings.morphemes else None
     is_judged = numbers >= 0
     if is_judged.all():
         labels = numbers
@@ -152,7 +152,7 @@ def _anchor(labels: Indices, numbers: Indices, count: int, probabilities: Floats
     touches[labels[is_judged], numbers[is_judged]] = True
     affinity = affinities(probabilities, np.where(is_judged, numbers, count).astype(np.int32))[:, :count]
     likeliest = np.where(touches[labels], affinity, -1).argmax(axis=1)
-    return np.where(is_judged, numbers, np.where(touches.any(axis=1)[labels], likeliest, count + labels))
+    return np.where(is_judged, numbers, np.where(touches[labels].any(axis=1), likeliest, count + labels))
 
 
 def _part_morphemes(labels: Indices, words: Indices, is_judged: np.ndarray, probabilities: Floats) -> Indices:
