@@ -72,7 +72,10 @@ class Script:
         moves = [{"id": one["id"], "version": one["version"], "new_set": str(one["set"])} for one in stored]
         changed = self.judge(dataset, "change", moves)["changed"]
         self.judge(dataset, "withdraw", [{"id": one["id"], "version": one["version"]} for one in changed])
-        again = [{"form": one["form"], "span": one["span"], "new_set": str(one["set"]), "also": True} for one in stored]
+        again = [
+            {"form": one["form"], "form_version": 0, "span": one["span"], "new_set": str(one["set"]), "also": True}
+            for one in stored
+        ]
         self.judge(dataset, "add", again)
 
 

@@ -175,7 +175,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "cognateweb",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
-    "DESCRIPTION": "All that the pages do. Make a token in [your account](/account/), and send `Authorization: Token KEY`.",
+    "DESCRIPTION": "Make a token in [your account](/account/), and send `Authorization: Token KEY`.",
     "COMPONENT_SPLIT_PATCH": False,  # a PATCH too must name the version that it saw
     "COMPONENT_SPLIT_REQUEST": True,
     "POSTPROCESSING_HOOKS": [],

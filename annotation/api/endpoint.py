@@ -23,7 +23,9 @@ from annotation.api.fields import MAX_ID, Id, Input
 from annotation.api.paging import Paging, page_of
 from annotation.api.routes import DATASET, Call, Operation, Routes
 from annotation.errors import Conflict
+from annotation.query import number_in
 from annotation.wordlists.steady import steady_reading
+from engine.errors import InputError
 
 
 class InLayer(Input):
@@ -39,6 +41,7 @@ def query_shape(operation: Operation) -> type[Input]:
 
 
 class Endpoint(APIView):
+    http_method_names = ["get", "head", "post", "put", "patch", "delete"]
     operations: dict[str, Operation]
     needs_words: bool  # it lies within a dataset, and would give a wrong answer while that is still empty
 
@@ -56,15 +59,15 @@ class Endpoint(APIView):
             raise Http404
         call = Call(request, cast(User, request.user))
         if isinstance(operation.rule, Role):
-            layer = _checked(InLayer, {name: request.GET[name] for name in request.GET.keys() & {"layer"}})
-            call.scope = open_scope(call.user, ids.pop("dataset_id"), operation.rule, layer.get("layer"))
+            call.scope = open_scope(call.user, ids.pop("dataset_id"), operation.rule, number_in(request.GET, "layer"))
             if self.needs_words and not call.scope.dataset.ready:
                 raise Conflict("The dataset is still being imported.")
         reads = request.method in ("GET", "HEAD")
         if not reads and cast(Token, request.auth).read_only:
             raise PermissionDenied("This token is read-only.")
         call.query = _checked(query_shape(operation), request.GET)
-        call.query.pop("layer", None)
+        if "layer" in call.query and call.query.pop("layer") != call.scope.layer.pk:
+            raise InputError("Give the layer in plain digits.")
         if not reads:
             call.body = _checked(operation.options.get("body", Input), request.data)
             return self._write(operation, call, ids)
@@ -90,7 +93,7 @@ class Endpoint(APIView):
         try:
             with steady_reading():
                 return {"current": _answer(reader, call, ids)}
-        except Http404:
+        except (Http404, Conflict):
             return {}
 
 

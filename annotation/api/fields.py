@@ -14,6 +14,7 @@ from annotation.review.models import read_span
 MAX_ID = 2**31 - 1
 MAX_NOTE_LENGTH = 100_000
 MAX_PROBLEMS_NAMED = 100
+JSON_TYPES = {str: "a string", bool: "true or false", int: "a number", float: "a number"}
 
 
 class Output(serializers.Serializer[Any]):
@@ -23,7 +24,8 @@ class Output(serializers.Serializer[Any]):
 class Input(serializers.Serializer[Any]):
     def to_internal_value(self, data: Any) -> Any:
         """A misspelt name is refused: ignoring it would quietly give another result than the one asked for."""
-        if isinstance(data, QueryDict):
+        is_json = not isinstance(data, QueryDict)
+        if not is_json:
             data = {name: self._form_value(name, values) for name, values in data.lists()}
         if not isinstance(data, dict):
             raise serializers.ValidationError({"non_field_errors": ["Expected an object with named fields."]})
@@ -35,6 +37,8 @@ class Input(serializers.Serializer[Any]):
                 if field is None:
                     raise serializers.ValidationError(f"There is no such field. Known: {', '.join(self.fields)}.")
                 values[field.source] = field.run_validation(value)
+                if is_json and value is not empty:
+                    _refuse_conversion(value, values[field.source])
             except serializers.ValidationError as error:
                 errors[name[:100]] = error.detail
                 if len(errors) == MAX_PROBLEMS_NAMED:
@@ -55,6 +59,15 @@ class Input(serializers.Serializer[Any]):
         return values[0]
 
 
+def _refuse_conversion(given: Any, read: Any) -> None:
+    """DRF would take 0 for a text and "no" for a truth value. In JSON, a value of the wrong type is a mistake."""
+    if isinstance(given, list) and isinstance(read, list):
+        for pair in zip(given, read, strict=False):
+            _refuse_conversion(*pair)
+    elif type(read) in JSON_TYPES and JSON_TYPES[type(read)] != JSON_TYPES.get(type(given)):
+        raise serializers.ValidationError(f"Expected {JSON_TYPES[type(read)]}.")
+
+
 class Id(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=1, max_value=MAX_ID, **options)
@@ -67,7 +80,7 @@ class Many(serializers.ListField):
         super().__init__(child=child, max_length=max_length, **options)
 
     def run_child_validation(self, data: Any) -> Any:
-        if len(data) > self.max_length:
+        if self.max_length and len(data) > self.max_length:
             self.fail("max_length", max_length=self.max_length)
         return super().run_child_validation(data)
 

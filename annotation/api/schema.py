@@ -52,7 +52,7 @@ class OperationSchema(AutoSchema):
     def get_summary(self) -> str:
         return self.declared.handler.__name__.replace("_", " ").capitalize()
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         rule = self.declared.rule
         needs = f"Least role: {rule.label.lower()}." if isinstance(rule, Role) else ""
         return f"{inspect.getdoc(self.declared.handler) or ''}\n\n{needs}".strip()

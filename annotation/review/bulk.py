@@ -46,6 +46,7 @@ class Decision:
 class Addition(Decision):
     form: int
     span: Sequence[int] = ()
+    form_version: int | None = None  # needed with a span, which counts the segments of that version
     also: bool = False  # beside the judgments that the word has
 
 
@@ -73,6 +74,7 @@ class _Word(NamedTuple):
     concept_id: int
     text: str
     segments: str
+    version: int
     removed: bool
 
     def __str__(self) -> str:
@@ -149,6 +151,10 @@ class _Batch:
         set_id = self._set_of(one, form)
         if set_id is None:
             raise InputError(f"The judgment of {form} needs a set or a new_set.")
+        if span and one.form_version is None:
+            raise InputError(f"A span counts the segments that you read, so give the form_version of {form}.")
+        if one.form_version not in (None, form.version):
+            raise Conflict(f"{form} has been changed: it is at version {form.version}, not {one.form_version}.")
         if span and (list(span) != sorted(set(span)) or span[-1] >= len(form.segments.split())):
             raise InputError(f"A span lists positions of segments in rising order: {form} has no {list(span)}.")
         return Judgment(

@@ -1,4 +1,4 @@
-"""Hooks that put real ids, versions and files into most requests, which would otherwise all end at 404 or 409."""
+"""Hooks that put real ids and versions into most requests, which would otherwise all end at 404 or 409."""
 
 import json
 import os
@@ -11,7 +11,6 @@ import schemathesis
 
 STEERED = 0.85
 IDS = json.loads(os.environ["KNOWN_IDS"])
-TABLE = b"Language,Concept,Form,Cognate class\nFrisian,hand,han,1\nDutch,hand,hant,1\n"
 WORDS = {"letter": "AB", "into": "AB", "people": ["owner", "owner-colleague"], "username": ["owner-colleague"]}
 SYNONYMS = {"left": "language", "right": "language", "id": "judgment", "edit": "number", "concepts": "concept"}
 
@@ -29,7 +28,7 @@ def before_call(context, case, **options):
     state = read(case.operation.base_url.rstrip("/") + subject) if subject else {}
     if case.query:
         case.query = real("", {name: value for name, value in case.query.items() if is_kept(name)}, state)
-    if isinstance(case.body, dict):
+    if isinstance(case.body, dict) and "file" not in case.body:
         case.body = real("", case.body, state)
 
 
@@ -43,9 +42,7 @@ def real(name, value, state, always=False):
         return {key: real(key, part, state) for key, part in value.items()}
     if isinstance(value, list):
         return [real(name, part, state) for part in value]
-    choices = [one for one in choices_for(name, state) if value is None or type(one) is type(value)]
-    if name == "file" and chance.random() < 0.5:
-        return TABLE
+    choices = [one for one in choices_for(name, state) if type(one) is type(value)]
     return chance.choice(choices) if choices and (always or chance.random() < STEERED) else value
 
 

@@ -96,12 +96,12 @@ def action(route: str, body: type[Input]) -> Callable[[Handler], Handler]:
 
     def decorate(act: Handler) -> Handler:
         @wraps(act)
-        @transaction.atomic  # the answer shows this edit's result, and no one's after it
         def handler(call: Call, concept_id: int) -> dict[str, Any]:
             fields = dict(call.body)
             seen = Seen(concept_id, fields.pop("version"), fields.pop("proposal_id"), fields.pop("morphemes"))
-            edit = act(call.scope, seen, **fields)
-            board = Board(call.scope, concept_id, seen.morphemes, seen.proposal_id or NEWEST)
+            with transaction.atomic():  # or the answer might hand on the version of someone's later edit
+                edit = act(call.scope, seen, **fields)
+                board = Board(call.scope, concept_id, seen.morphemes, seen.proposal_id or NEWEST)
             return {"edit": edit, "sheet": describe_board(board)}
 
         path = f"sheets/<int:concept_id>/{route}/"

@@ -64,6 +64,7 @@ class Decision(Input):
 class NewJudgment(Decision):
     form = Id()
     span = Span(required=False)
+    form_version = Version(required=False, help_text="The version of the form that you read. Needed with `span`.")
     also = serializers.BooleanField(required=False, help_text="Add it beside the judgments that the word has.")
 
 

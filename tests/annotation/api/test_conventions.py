@@ -60,6 +60,10 @@ def test_a_read_only_token_reads_and_writes_nothing(scope):
     assert upload(api, "key").status_code == 403
 
 
+def test_a_layer_that_is_oddly_written_never_falls_back_to_the_teams(api):
+    api.post("languages/?layer=999.0", 400, name="Frisian")
+
+
 def test_a_dataset_does_not_exist_for_a_stranger(scope):
     stranger = Api(site.make_dataset(site.make_user("stranger"), site.small_wordlist()))
     assert scope.dataset.pk not in [dataset["id"] for dataset in stranger.rows("/datasets/")]
@@ -96,6 +100,11 @@ def test_lists_and_newest_first_rows_are_paged_too(api, path):
 )
 def test_a_wrong_parameter_is_named_and_not_ignored(api, query):
     assert list(api.get("forms/", 400, **query)["invalid"]) == list(query)
+
+
+@pytest.mark.parametrize("fields", [{"note": 0}, {"doubt": "no"}, {"doubt": 1}, {"form": "1"}, {"sources": [2020]}])
+def test_a_value_of_the_wrong_type_is_not_converted(api, fields):
+    assert list(api.post("judgments/", 400, **{"form": 1, "new_set": "a"} | fields)["invalid"]) == list(fields)
 
 
 def test_an_error_names_its_place_in_a_nested_body(api):

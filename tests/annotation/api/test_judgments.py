@@ -102,12 +102,21 @@ def test_a_label_under_two_concepts_must_say_what_it_means(api, labels, sets):
 
 def test_a_word_takes_further_sets_by_its_morphemes_or_when_asked(api):
     form = forms_of(api, "hand")[0]
-    first = api.post("judgments/", form=form, span=[0, 1], new_set="a")
-    api.post("judgments/", form=form, span=[2, 3], new_set="b")
-    api.post("judgments/", 409, form=form, span=[1, 2], new_set="c")
+    first = api.post("judgments/", form=form, form_version=0, span=[0, 1], new_set="a")
+    api.post("judgments/", form=form, form_version=0, span=[2, 3], new_set="b")
+    api.post("judgments/", 409, form=form, form_version=0, span=[1, 2], new_set="c")
     api.post("judgments/", 409, form=form, new_set="c")
     api.post("judgments/", form=form, new_set="c", also=True)
-    assert "twice" in api.post("judgments/", 409, form=form, span=[0, 1], set=first["set"], also=True)["detail"]
+    assert (
+        "twice"
+        in api.post("judgments/", 409, form=form, form_version=0, span=[0, 1], set=first["set"], also=True)["detail"]
+    )
+
+
+def test_a_span_is_refused_once_the_segments_have_changed(api):
+    form = forms_of(api, "hand")[0]
+    api.patch(f"forms/{form}/", version=0, segments=["ʔ", "+", "h", "æ", "n", "d"])
+    api.post("judgments/", 409, form=form, form_version=0, span=[0, 1], new_set="a")
 
 
 def test_an_alignment_is_kept_and_goes_stale_in_another_set(api):
@@ -124,8 +133,9 @@ def test_an_alignment_is_kept_and_goes_stale_in_another_set(api):
         ({"set": 99999}, "no set 99999"),
         ({"set": 1, "new_set": "a"}, "not both"),
         ({"new_set": "a", "form": 99999}, "no form 99999"),
-        ({"new_set": "a", "span": [3, 4]}, "rising order"),
-        ({"new_set": "a", "span": [1, 0]}, "rising order"),
+        ({"new_set": "a", "form_version": 0, "span": [3, 4]}, "rising order"),
+        ({"new_set": "a", "form_version": 0, "span": [1, 0]}, "rising order"),
+        ({"new_set": "a", "span": [0]}, "form_version"),
         ({"new_set": "a", "alignment": ["h", "a"]}, "h æ n d"),
         ({"new_set": "a", "sources": ["Nobody2000"]}, "no entry Nobody2000"),
     ],

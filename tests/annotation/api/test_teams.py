@@ -81,7 +81,7 @@ def test_a_round_is_judged_compared_and_settled(api, student, hand, blind):
 
 def test_an_open_round_shows_nobody_the_work_of_another(api, student, hand, blind):
     (concept, forms), (path, (own, students)) = hand, blind
-    hidden = student.post(f"judgments/?layer={students}", form=forms[0], span=[0, 1], new_set="a")
+    hidden = student.post(f"judgments/?layer={students}", form=forms[0], form_version=0, span=[0, 1], new_set="a")
     assert [row["name"] for row in api.rows("rounds/")] == ["First"]
     assert [person["layer"] for person in api.get(path)["people"]] == [own, None]
     api.get("judgments/", 404, layer=students)
