@@ -73,6 +73,10 @@ class Judgment(Tracked):
 
     objects = JudgmentManager()
 
+    class Meta:
+        # Without it SQLite may look a word's judgment up by walking the whole layer.
+        indexes = [models.Index(fields=["form", "layer"], name="judgment_of_form")]
+
 
 class Loan(Tracked):
     layer = models.ForeignKey(Layer, models.CASCADE, related_name="loans")
