@@ -1,4 +1,4 @@
-"""The time of each view beyond one concept: `python -m benchmarks.explore [--cpu] [--small]`.
+"""The time of each view beyond one concept: `python -m benchmarks.explore [--cpu]`.
 
 Requests pass through the whole site in this process, but through no socket. The lists are made up, and half judged.
 It works in a scratch database: SQLite, or one beside `DATABASE_URL`.
@@ -12,7 +12,7 @@ from statistics import median
 from benchmarks.made_up import made_up_wordlist
 from benchmarks.scratch import scratch_database
 
-SIZES = [(50, 200), (100, 1000)]  # languages and concepts
+USUAL, LARGE = (50, 200), (100, 1000)  # languages and concepts; the large list is only searched
 REPEATS = 3
 
 
@@ -28,7 +28,9 @@ def measure(languages: int, concepts: int, clock: Callable[[], float]) -> dict[s
 
     user = site.make_user(f"reader-{concepts}")
     scope = site.make_dataset(user, made_up_wordlist(languages, concepts, judged=0.5))
-    site.propose(scope, Settings(method="turchin"))
+    is_large = (languages, concepts) == LARGE
+    if not is_large:
+        site.propose(scope, Settings(method="turchin"))
     client = Client(headers={"Host": "localhost", "HX-Request": "true"})
     client.force_login(user)
     form = scope.dataset.forms.earliest("pk")
@@ -56,6 +58,8 @@ def measure(languages: int, concepts: int, clock: Callable[[], float]) -> dict[s
 
     times = {}
     for name, url in pages.items():
+        if is_large and not name.startswith("search"):
+            continue
         for cache in (sets._align, survey._shelf, search._index):
             cache.cache_clear()
         first = view(url, after_an_edit=False)
@@ -67,19 +71,15 @@ def measure(languages: int, concepts: int, clock: Callable[[], float]) -> dict[s
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cpu", action="store_true", help="CPU time in place of wall time, for a busy machine")
-    parser.add_argument("--small", action="store_true", help="only the list of 10,000 words")
-    options = parser.parse_args()
-    sizes = SIZES[:1] if options.small else SIZES
+    clock = time.process_time if parser.parse_args().cpu else time.perf_counter
     with scratch_database():
         import cognateweb.wsgi  # noqa: F401  (sets the process up as a server's)
 
-        clock = time.process_time if options.cpu else time.perf_counter
         measure(4, 4, clock)  # loads the code, the templates and the kernels
-        results = [measure(*size, clock) for size in sizes]
-    heads = [f"{languages * concepts:,} words: first | after an edit | again" for languages, concepts in sizes]
-    print(f"| page, in ms | {' | '.join(heads)} |\n|---|{'--:|' * 3 * len(sizes)}")
-    for name in results[0]:
-        print(f"| {name} | {' | '.join(f'{ms:,.0f}' for times in results for ms in times[name])} |")
+        print("| page, in ms | words | first view | after an edit | again |\n|---|--:|--:|--:|--:|")
+        for languages, concepts in (USUAL, LARGE):
+            for name, times in measure(languages, concepts, clock).items():
+                print(f"| {name} | {languages * concepts:,} | {' | '.join(f'{ms:,.0f}' for ms in times)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ def next_position(rows: QuerySet[Language] | QuerySet[Concept]) -> int:
 
 def remove_with_words(draft: Draft, owner: Language | Concept) -> str:
     """The words keep their judgments, which come back with them. Returns how many went, in words."""
-    forms = list(owner.forms.only("concept_id", "removed", "version", "created_in"))
+    forms = list(owner.forms.defer("extra", "sources"))
     for row in (*forms, owner):
         draft.remove(row)
     return f" and its {len(forms)} word{'s' * (len(forms) != 1)}" if forms else ""

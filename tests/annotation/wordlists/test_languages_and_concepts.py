@@ -1,5 +1,7 @@
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from annotation.access.models import Role
 from annotation.errors import Conflict
@@ -42,6 +44,17 @@ def test_removing_takes_the_words_along_and_undo_brings_back_their_judgments(jud
     undo_last(judged)
     undo_last(judged)
     assert load_wordlist(judged.layer) == before
+
+
+def test_removing_a_language_takes_no_query_for_each_word(scope):
+    def queries(language_id):
+        with CaptureQueriesContext(connection) as made:
+            languages.remove_language(scope, language_id, None)
+        return len(made)
+
+    dutch, german = ids(scope, "Dutch", "German")
+    words.add_form(scope, german, scope.dataset.concepts.first().pk, "haʊər")
+    assert queries(dutch) == queries(german)
 
 
 def test_adding_a_language_cannot_be_undone_from_under_its_words(scope):
