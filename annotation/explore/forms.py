@@ -11,7 +11,8 @@ class Dialog(forms.Form):
     version = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+        super().__init__(*args, **options)
+        self.label_suffix = ""
         for field in self.fields.values():
             field.widget.attrs["autocomplete"] = "off"
 

@@ -89,7 +89,7 @@ def _test(query: str) -> Callable[[str], object]:
 def _sound_pattern(query: str, inventory: set[str], transcription: Transcription) -> re.Pattern[str]:
     """For segments that each have a space on both sides. Morpheme boundaries may come between the query's sounds."""
     text = unicodedata.normalize("NFC", query).strip(f"{EDGE} ")
-    tokens = []
+    tokens: list[str] = []
     for part in text.split():
         pieces = [part] if part in inventory else re.findall(r"[?VC]|[^?VC]+", part)
         for piece in pieces:

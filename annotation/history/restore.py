@@ -167,7 +167,7 @@ def _rows_of(subject: Subject, past: Past) -> list[Changed]:
 
 def _judgments_of_set(set_id: int, judgments: list[Changed]) -> list[Changed]:
     """Its members then and now, and whatever else was or is said of the same word or morpheme."""
-    spans = defaultdict(list)
+    spans: dict[int, list[set[int]]] = defaultdict(list)
     for one in judgments:
         if set_id in _sets_of(one):
             spans[one.row.form_id] += [set(read_span(span)) for span in one.then_or_now("span")]

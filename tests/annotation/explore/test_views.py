@@ -68,6 +68,25 @@ def test_the_views_of_a_list_without_words_are_empty_states(user, signed_in, lan
     assert {signed_in.get(url).status_code for url in addresses(scope)} == {200}
 
 
+def test_a_language_a_concept_and_a_word_are_added_and_removed_through_their_dialogs(judged, signed_in):
+    def post(page, *ids, **given):
+        assert signed_in.post(judged.url(page, *ids), given).status_code == 204
+
+    post("language-add", name="Danish")
+    post("concept-add", name="moon")
+    danish, moon = pk_of(judged, "Danish"), judged.dataset.concepts.get(name="moon").pk
+    assert signed_in.get(judged.url("concept", moon)).status_code == 200
+    post("word-add", danish, moon, text="måne", segments="m ɔː n ə")
+    post("concept-edit", moon, name="month")
+    name, _, (word,) = signed_in.get(judged.url("language", danish)).context["rows"][-1]
+    assert (name, word["form"].segments) == ("month", ("m", "ɔː", "n", "ə"))
+
+    post("language-edit", danish, remove="yes")
+    post("concept-edit", moon, remove="yes")
+    assert signed_in.get(judged.url("language", danish)).status_code == 404
+    assert (judged.dataset.concepts.count(), judged.dataset.forms.count()) == (5, 30)
+
+
 def test_views_work_from_the_proposals_before_a_review_and_say_so(scope, signed_in):
     assert correspondences(signed_in, scope) == {}
     site.propose(scope)

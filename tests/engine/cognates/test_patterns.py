@@ -1,6 +1,6 @@
 import random
 
-from engine.cognates.consistency import equal_but_apart, misfit_alignments
+from engine.cognates.consistency import equal_but_apart, misfit_alignments, unlike_their_sets
 from engine.cognates.members import fill_sets, members_by_form, shared_cognates
 from engine.cognates.patterns import correspondence_patterns, pair_correspondences
 from engine.wordlist import GAP, CognateSet, Concept, Form, Judgment, Language, Wordlist
@@ -83,6 +83,13 @@ def test_synonyms_count_once_and_loans_as_missing_in_shared_cognates():
     shared, compared = shared_cognates(members_by_form(sets), LANGUAGES)
     assert (shared[0].tolist(), compared[0].tolist()) == ([2, 1, 0, 0], [2, 2, 0, 0])
     assert [[one.form.id for one in equal] for equal in equal_but_apart(sets)] == [["A1", "B1"]]
+
+
+def test_only_a_word_that_resembles_no_other_of_its_set_is_unlike_it():
+    alike, halves = ["h a n d"] * 4, ["h a n d", "h a n t", "l i m u", "l i m o"]
+    assert unlike_their_sets(fill_sets(aligned(alike)).values(), "ipa") == []
+    sets = fill_sets(aligned(alike, halves, ["h a n d", "h a n t", "ʃ i p u l"])).values()
+    assert [member.form.id for member, _ in unlike_their_sets(sets, "ipa")] == ["C2"]
 
 
 def test_an_alignment_of_another_width_than_its_set_is_a_misfit():
