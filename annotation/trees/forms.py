@@ -37,7 +37,7 @@ class TreeForm(forms.Form):
         "The method’s default",
         help_text="RAxML and MrBayes keep to the judgments, if there are any. The default method adds proposals.",
     )
-    detector = _choice("detector", "Proposals from", "Those of the review, or else the default method")
+    detector = _choice("detector", "Proposals from", "The review, or else the default method")
     loans = _choice("loans", "Loans")
     doubt = _choice("doubt", "Doubtful cognates")
     morphemes = _choice("morphemes", "Words judged by morpheme")
@@ -59,10 +59,12 @@ class TreeForm(forms.Form):
     MAIN = ("method", "characters", "reference")
 
     def __init__(self, scope: Scope, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+        super().__init__(*args, **options)
+        self.label_suffix = ""
         self.settings = DEFAULTS
         chosen: Any = self.fields
-        chosen["languages"].choices = [(language.id, language.name) for language in plain_languages(scope.dataset)]
+        languages = sorted(plain_languages(scope.dataset), key=lambda language: language.name.casefold())
+        chosen["languages"].choices = [(language.id, language.name) for language in languages]
         chosen["concepts"].choices = list(scope.dataset.concepts.values_list("identifier", "name"))
         chosen["languages"].help_text = chosen["concepts"].help_text = "None chosen means all. Use Shift or Ctrl."
         chosen["snapshot"].queryset = snapshots_of(scope)

@@ -6,8 +6,10 @@ while more are open calls for one more helper, so all idle workers join in, and 
 
 import time
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Avg, Count, F, Q, QuerySet
@@ -42,7 +44,8 @@ def work_through(analysis: Analysis, attempt: Attempt) -> dict[int, list[tuple[i
         _report(analysis, attempt)
         time.sleep(SECONDS_BETWEEN_LOOKS)
     outputs = defaultdict(list)
-    for concepts, sample, output in analysis.parts.order_by("pk").values_list("concepts", "sample", "output"):
+    rows: Iterable[Any] = analysis.parts.order_by("pk").values_list("concepts", "sample", "output")
+    for concepts, sample, output in rows:
         outputs[concepts].append((sample, Output(**output)))
     hold(attempt)
     return outputs
@@ -104,8 +107,8 @@ def _run(part: Part, analysis: Analysis, attempt: Attempt) -> None:
 
 def _report(analysis: Analysis, attempt: Attempt) -> None:
     parts = analysis.parts.aggregate(share=Avg("progress"), ended=Count("pk", filter=Q(progress=1)), all=Count("pk"))
-    program = PROGRAMS[analysis.settings.method].name
-    attempt.progress(parts["share"] or 0.0, f"{program}: {parts['ended']} of {parts['all']} runs done")
+    program = PROGRAMS[analysis.settings.method]
+    attempt.progress(parts["share"] or 0.0, program.says(parts["ended"], parts["all"]))
 
 
 def _shortened(log: str) -> str:

@@ -25,7 +25,7 @@ HELP = {
     "loans": "default: missing",
     "doubt": "default: keep",
     "morphemes": "default: each",
-    "resamples": "of the concepts, for support (default: 100; for raxml 20)",
+    "resamples": "of the concepts, for support (default: 100; for raxml none, as each is a whole search)",
     "starts": "RAxML's searches or MrBayes's runs (default: 2)",
     "generations": "of each MrBayes run (default: 200000)",
     "seed": "default: 0",
@@ -55,6 +55,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     given = {field.name: getattr(args, field.name) for field in fields(TreeSettings)}
+    if args.method == "raxml" and args.resamples is None and not args.sample_sets:
+        given["resamples"] = 0  # here there are no workers to share them
     settings = TreeSettings.from_json({name: value for name, value in given.items() if value is not None})
     files = {target: _file_for(target, settings) for target in args.targets}
     check_outputs([args.source, *filter(None, [args.reference])], args.targets)

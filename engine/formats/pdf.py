@@ -9,7 +9,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from engine.formats.drawing import LABEL_GAP, SMALL_SIZE, Colour, Drawing, Line, Text
+from engine.formats.drawing import LABEL_GAP, SMALL_SIZE, Branch, Colour, Drawing, Line, Text
 
 FONT_FILE = Path(__file__).with_name("fonts") / "CharisSIL-Regular.ttf"
 FONT = "CharisSIL"
@@ -27,7 +27,8 @@ def to_pdf(drawing: Drawing) -> bytes:
     canvas = Canvas(file, pagesize=size, initialFontName=FONT, invariant=True)
     canvas.translate(0, size[1])
     canvas.scale(shrink, shrink)
-    for part in (*drawing.branches, drawing):
+    parts: list[Branch | Drawing] = [*drawing.branches, drawing]
+    for part in parts:
         for line in part.lines:
             _draw_line(canvas, line)
         for text in part.texts:

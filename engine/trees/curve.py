@@ -61,7 +61,8 @@ class Ladder:
         return [(self.evidence.sets[concept].concept, self.stabilities[concept]) for concept in self.order]
 
     def joined_trees(self, progress: Progress = ignore_progress) -> dict[int, Node]:
-        joiner, trees = Joiner(self.evidence), {}
+        joiner = Joiner(self.evidence)
+        trees: dict[int, Node] = {}
         for size in self.sizes:
             progress(len(trees) / len(self.sizes), f"Joining on {size} concepts")
             trees[size] = joiner.tree(self._top(size))
@@ -81,7 +82,7 @@ def curve(
     trees: Mapping[int, Node], steps: list[int], reference: Node | None, progress: Progress = ignore_progress
 ) -> list[Point]:
     """The distance of each step's tree from the reference or, without one, from the tree of one more concept."""
-    points = []
+    points: list[Point] = []
     for size in steps:
         progress(len(points) / len(steps), "Counting quartets")
         target = reference or trees[size + 1]

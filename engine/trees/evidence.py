@@ -36,6 +36,7 @@ class Evidence:
     cognates: Matrix
     characters: Matrix  # the same, unless the settings ask for characters of sounds
     detector: Settings | None  # what proposed sets, where that is known
+    loans: int = 0
     samplers: dict[int, SetSampler] = field(default_factory=dict)
     sounds: list[Similarities] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -80,6 +81,7 @@ def gather(
     evidence = Evidence(
         settings, names, sets, cognates, cognates, detection.settings if detection else None, notes=notes
     )
+    evidence.loans = sum(form.loan for form in wordlist.forms)
     if settings.sample_sets and detection and not detection.settings.morphemes:
         evidence.samplers = {
             number: SetSampler(one, detection.concepts[one.concept])

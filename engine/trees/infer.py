@@ -1,6 +1,8 @@
 """From a wordlist to a tree. The site takes the same steps, but spreads the runs over its workers."""
 
+import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from typing import Any
@@ -9,13 +11,14 @@ import numpy as np
 
 from engine.cognates.result import Detection
 from engine.errors import InputError
+from engine.parallel import default_threads
 from engine.progress import Progress, ignore_progress, part_of
 from engine.trees.cognacy import UNKNOWN
 from engine.trees.distances import Square, Weights
 from engine.trees.evidence import Evidence, gather
 from engine.trees.joined import Joiner, resampled_weights
 from engine.trees.matrix import Matrix, cognate_matrix, varies
-from engine.trees.programs import PROGRAMS
+from engine.trees.programs import PROGRAMS, SECONDS_BETWEEN_LOOKS, Output
 from engine.trees.rooting import rooted
 from engine.trees.runs import Finished, Run, conclude, execute
 from engine.trees.settings import MATRIX_METHODS, TreeSettings
@@ -49,7 +52,7 @@ def build_tree(
 
 def infer(evidence: Evidence, threads: int | None = None, progress: Progress = ignore_progress) -> Inference:
     if evidence.settings.method in MATRIX_METHODS:
-        finished = _execute_all(list(planned_runs(evidence)), evidence.settings, progress)
+        finished = _execute_all(list(planned_runs(evidence)), evidence.settings, threads, progress)
         tree, figures = conclude(finished, evidence.names, evidence.settings)
         return Inference(rooted(tree), evidence, None, describe(evidence) | figures)
     joiner = Joiner(evidence)
@@ -102,17 +105,33 @@ def describe(evidence: Evidence) -> dict[str, Any]:
         "judged_words": len(placed - proposed),
         "proposed_words": len(proposed),
         "unknown_words": len({form for sets in evidence.sets for form in sets.forms} - placed),
+        "loans": evidence.loans,
         "notes": evidence.notes,
     }
 
 
-def _execute_all(runs: Sequence[Run], settings: TreeSettings, progress: Progress) -> Finished:
-    finished = []
-    for number, run in enumerate(runs):
-        message = f"{PROGRAMS[settings.method].name}, run {number + 1} of {len(runs)}"
+def _execute_all(runs: Sequence[Run], settings: TreeSettings, threads: int | None, progress: Progress) -> Finished:
+    """Side by side, as far as the cores allow. However this ends, every program has stopped by then."""
+    program, shares, stopping = PROGRAMS[settings.method], [0.0] * len(runs), threading.Event()
 
-        def watch(done: float, output: str, number: int = number, message: str = message) -> None:
-            progress((number + done) / len(runs), message)
+    def work(number: int) -> tuple[int, Output]:
+        def watch(done: float, output: str) -> None:
+            shares[number] = done
+            if stopping.is_set():
+                raise CancelledError
 
-        finished.append((run.sample, execute(run, settings, watch)))
-    return finished
+        output = execute(runs[number], settings, watch)
+        shares[number] = 1.0
+        return runs[number].sample, output
+
+    with ThreadPoolExecutor(max(1, (threads or default_threads()) // program.cores)) as pool:
+        futures = [pool.submit(work, number) for number in range(len(runs))]
+        try:
+            for future in futures:
+                while not wait([future], SECONDS_BETWEEN_LOOKS).done:
+                    progress(sum(shares) / len(runs), program.says(shares.count(1.0), len(runs)))
+                future.result()
+        finally:
+            stopping.set()
+            pool.shutdown(cancel_futures=True)
+    return [future.result() for future in futures]

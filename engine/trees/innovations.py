@@ -33,20 +33,28 @@ def branch_evidence(tree: Node, branch: Node, matrix: Matrix) -> BranchEvidence:
 
     An innovation is found under at least two of the branch's daughters and nowhere else, though some language
     elsewhere has a word for the concept. A set speaks against the branch when it joins some of its languages with
-    outsiders, others lack it, and to suppose that the branch's ancestor had it saves no gain or loss.
+    outsiders, others lack it, and to suppose that the branch's ancestor had it saves no gain or loss. The outsiders
+    must be the branch's sisters, which makes it a rival grouping, or else one clade, as after a loan: a set that is
+    scattered over the tree is old, and favours no grouping.
     """
     states = matrix.states()
     rows = {name: row for row, name in enumerate(matrix.names)}
-    inside = np.zeros(len(rows), np.bool_)
-    inside[[rows[name] for name in branch.leaf_names()]] = True
+
+    def under(node: Node) -> NDArray[np.bool_]:
+        return np.isin(range(len(rows)), [rows[name] for name in node.leaf_names()])
+
+    inside = under(branch)
+    parent = next(node for node in tree.top_down() if branch in node.children)
     present, absent = states == 1, states == 0
     having, lacking, outsiders = present[inside].sum(0), absent[inside].sum(0), present[~inside].sum(0)
 
-    daughters = sum(present[[rows[name] for name in child.leaf_names()]].any(0) for child in branch.children)
+    daughters = sum(present[under(child)].any(0) for child in branch.children)
     arose_here = daughters >= 2 if branch.children else having > 0
     is_innovation = arose_here & (outsiders == 0) & absent[~inside].any(0)
     without_it, with_it = _changes(tree, branch, states, rows)
-    is_against = (having > 0) & (lacking > 0) & (outsiders > 0) & (without_it <= with_it)
+    cuts_across = (having > 0) & (lacking > 0) & (outsiders > 0) & (without_it <= with_it)
+    is_rival = ~present[~under(parent)].any(0) & (parent is not tree)
+    is_against = cuts_across & (is_rival | (without_it <= 2))
 
     columns = [(block.concept, label) for block in matrix.blocks for label in block.labels]
     names = np.array(matrix.names, dtype=object)
@@ -64,7 +72,7 @@ def branch_evidence(tree: Node, branch: Node, matrix: Matrix) -> BranchEvidence:
 
     return BranchEvidence(
         innovations=isoglosses(is_innovation, having - lacking),
-        against=isoglosses(is_against, np.minimum(having, outsiders)),
+        against=isoglosses(is_against, np.minimum(having, outsiders) + len(rows) * is_rival),
     )
 
 

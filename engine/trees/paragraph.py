@@ -75,7 +75,7 @@ def _data(report: Report, settings: TreeSettings) -> Iterator[str]:
     counts = [f"{report[count]:,} words {fate}" for count, fate in fates.items() if report[count]]
     yield f"In all, {'; '.join(counts) or 'no word was in a cognate set'}."
     loans, doubt = (_MARKED.get(policy, "were treated as missing data") for policy in (settings.loans, settings.doubt))
-    yield f"Loans {loans}, and doubtful cognates {doubt}."
+    yield f"Loans ({report['loans']:,}) {loans}, and doubtful cognates {doubt}."
     if settings.morphemes == "strict":
         yield "Words judged by morpheme counted as cognate only if all their morphemes were."
     else:

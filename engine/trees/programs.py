@@ -24,9 +24,13 @@ class Program:
     name: str
     commands: tuple[str, ...]  # in order of preference
     install: str
+    cores: int = 1  # that one run keeps busy
 
     def path(self) -> str | None:
         return next(filter(None, map(shutil.which, self.commands)), None)
+
+    def says(self, done: int, runs: int) -> str:
+        return f"{self.name}: {done} of {runs} runs done"
 
     def required(self) -> str:
         if path := self.path():
@@ -39,6 +43,7 @@ RAXML = Program(
     "RAxML",
     ("raxmlHPC-SSE3", "raxmlHPC-PTHREADS-SSE3", "raxmlHPC-PTHREADS", "raxmlHPC"),
     "On Debian or Ubuntu, run “sudo apt install raxml”. Elsewhere, put raxmlHPC of RAxML 8 on the PATH.",
+    cores=2,
 )
 MRBAYES = Program(
     "MrBayes",

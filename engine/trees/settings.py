@@ -25,7 +25,7 @@ SETS = {
     "proposed": "Proposals only; judgments are ignored",
 }
 MARK_POLICIES = {"keep": "Kept in their sets", "alone": "Each in a set of its own", "missing": "Missing data"}
-MORPHEMES = {"each": "Each morpheme's set counts", "strict": "Cognate only when all morphemes are"}
+MORPHEMES = {"each": "Each morpheme’s set counts", "strict": "Cognate only when all morphemes are"}
 CHOICES = {
     "method": METHODS,
     "characters": CHARACTERS,

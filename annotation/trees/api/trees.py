@@ -125,7 +125,7 @@ def add_reference_tree(call: Call) -> dict[str, Any]:
 @routes.get("trees/<int:tree_id>/", Role.VIEWER, returns=WholeTree)
 def get_tree(call: Call, tree_id: int) -> dict[str, Any]:
     analysis = _tree(call, tree_id)
-    found = findings(call, analysis) | {"newick": None, "methods": None, "files": []}
+    found: dict[str, Any] = findings(call, analysis) | {"newick": None, "methods": None, "files": []}
     if analysis.is_done:
         figure = Figure(call.scope, analysis, View())
         found.update(newick=to_newick(figure.tree), methods=paragraph_of(figure), files=list(files_of(analysis)))

@@ -132,4 +132,4 @@ def test_a_loan_and_a_rival_grouping_speak_against_a_branch_and_a_retention_does
     branch = next(node for node in tree.top_down() if node.leaf_names() == ["A", "B"])
     found = branch_evidence(tree, branch, Matrix(list("ABCDEF"), [Block("c", list(columns), states)]))
     assert [one.set for one in found.innovations] == ["own"]
-    assert [(one.set, one.outside) for one in found.against] == [("loan", ["E"]), ("rival", ["C"])]
+    assert [(one.set, one.outside) for one in found.against] == [("rival", ["C"]), ("loan", ["E"])]
