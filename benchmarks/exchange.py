@@ -6,16 +6,15 @@ It works in a scratch database: SQLite, or one beside `DATABASE_URL`.
 import argparse
 import csv
 import io
-import os
 import tempfile
 import time
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-import django
 import pycldf
 
+from benchmarks.scratch import scratch_database
 from engine.formats.archive import Archive, pack
 from engine.formats.text import format_csv
 
@@ -38,22 +37,11 @@ def main() -> None:
     args = parser.parse_args()
     clock: Clock = time.process_time if args.cpu else time.perf_counter
     data = args.dataset.read_bytes()
-
-    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-    import cognateweb.celery  # noqa: F401  (the broker that jobs are sent to)
-
-    django.setup()
-    from django.db import connection
-
-    name = connection.settings_dict["NAME"]
-    connection.creation.create_test_db(verbosity=0, serialize=False)
-    try:
+    with scratch_database() as vendor:
         runs = [(read_with_pycldf(data, clock), *import_and_export(data, clock)) for _ in range(REPEATS)]
         peer, importing, exporting = map(min, zip(*runs, strict=True))
         large_import, large_export = import_and_export(multiplied(data, 10), clock)
-    finally:
-        connection.creation.destroy_test_db(name, verbosity=0)
-    print(f"{args.dataset.name} on {connection.vendor}, {'CPU' if args.cpu else 'wall-clock'} seconds\n")
+    print(f"{args.dataset.name} on {vendor}, {'CPU' if args.cpu else 'wall-clock'} seconds\n")
     print("| step | seconds | of pycldf's time | ten times the rows: seconds | growth |\n|---|--:|--:|--:|--:|")
     print(f"| pycldf reads every row | {peer:.2f} | 1.00 | | |")
     for step, usual, large in (("import job", importing, large_import), ("CLDF export", exporting, large_export)):
