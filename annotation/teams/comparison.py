@@ -117,7 +117,7 @@ def compare(people: Sequence[Opinion], team: Opinion) -> Comparison:
 
 def _tangles(blocks: Sequence[Block]) -> Iterable[list[Block]]:
     """The blocks, in groups that no set of anyone's reaches out of."""
-    sharing = defaultdict(list)
+    sharing: dict[tuple[int, int | None], list[Block]] = defaultdict(list)
     for block in blocks:
         for column, set_id in enumerate(block.sets):
             if set_id is not None:

@@ -47,6 +47,7 @@ def participants(scope: Scope, round_: Round) -> list[Participant]:
     layers = round_.layers.select_related("owner").annotate(done=Count("sheets", filter=done)).order_by("pk")
     found = []
     for layer in layers:
+        assert layer.owner is not None
         visible = not layer.sealed or layer.owner == scope.user
         counted = visible or scope.can_curate
         found.append(Participant(layer.owner, layer.pk if visible else None, layer.done if counted else None))

@@ -115,7 +115,6 @@ def test_each_of_2000_edits_by_20_clients_is_applied_or_refused_and_the_history_
     outcomes = [outcome for of_client in at_once(work, clients) for outcome in of_client]
 
     applied = [(version, outcome) for version, outcome in outcomes if not isinstance(outcome, Conflict)]
-    print(f"{len(applied)} applied, {len(outcomes) - len(applied)} refused")
     assert len(outcomes) == 2000
     assert 100 < len(applied) < 1900
     edits = list(Edit.objects.order_by("number").prefetch_related("touches"))
