@@ -17,19 +17,19 @@ import numpy as np
 
 from benchmarks.methods import LARGEST, command_cost, print_head, print_row, share
 from engine import formats
+from engine.cognates.certainty import assess
 from engine.cognates.comparison import compare
 from engine.cognates.detect import detect
 from engine.cognates.evaluation import PartitionScores, calibration_error, score_partition
 from engine.cognates.judged import gold_sets, judged_sets
 from engine.cognates.learned.learner import Learner
-from engine.cognates.learned.network import Weights
 from engine.cognates.pairs import same_label
 from engine.cognates.result import ConceptProposal
 from engine.cognates.second_opinion import second_opinion
 from engine.cognates.settings import Settings
 from engine.wordlist import Wordlist
-from training.corpus import CORPUS, Entry, entries, entry
-from training.learned.certainty import expert_groups, misplaced
+from training.corpus import CORPUS, entries, entry
+from training.learned.certainty import expert_groups, held_out_certainty, misplaced
 from training.learned.examples import cut, judged_only
 from training.learned.folds import held_out_weights, scored_lists
 
@@ -43,14 +43,19 @@ MOVED_SHARE, TOP_SHARE = 0.02, 0.05
 
 
 class Trial:
-    def __init__(self, wordlist: Wordlist, weights: Weights) -> None:
-        self.wordlist, self.weights = wordlist, weights
-        self.learner = Learner(wordlist, weights=weights)
+    def __init__(self, wordlist: Wordlist, families: frozenset[str]) -> None:
+        self.wordlist, self.families = wordlist, families
+        self.learner = Learner(wordlist, weights=held_out_weights(families))
         self.concepts = self.learner.items.concept_ids
         self.sets = wordlist.word_sets()
 
     def propose(self, reviewed: Collection[str], wanted: Collection[str]) -> Proposals:
-        return self.learner.propose(judged_only(self.wordlist, set(reviewed)), wanted).concepts
+        proposals = self.learner.propose(judged_only(self.wordlist, set(reviewed)), wanted).concepts
+        networks = held_out_certainty(self.families)
+        for one in proposals.values():
+            nothing_judged = np.zeros(len(one.forms), dtype=bool)
+            one.certainty, one.expected_corrections = assess(one.probabilities, one.groups, nothing_judged, networks)
+        return proposals
 
     def score(self, proposals: Proposals) -> PartitionScores:
         gold = [(name, self.sets[form][0]) for name, one in proposals.items() for form in one.forms]
@@ -135,7 +140,7 @@ def small_lists(trial: Trial) -> Figures:
     for seed in range(CUTS):
         row = {}
         for name, size in sizes.items():
-            part = Trial(cut(wordlist, *size, np.random.default_rng(seed)), trial.weights)
+            part = Trial(cut(wordlist, *size, np.random.default_rng(seed)), trial.families)
             lexstat = detect(part.wordlist, Settings("lexstat", "infomap", use_judgments=False))
             row[f"F, {name}"] = part.score(part.propose((), part.concepts)).f
             row[f"LexStat, {name}"] = part.score(lexstat.concepts).f
@@ -153,14 +158,10 @@ def print_table(rows: dict[str, Figures], columns: Sequence[str]) -> None:
         print_row(name, *(f"{row[one]:.1f}" if "corrections" in one else share([row[one]]) for one in columns))
 
 
-def held_out_trial(source: Entry) -> Trial:
-    return Trial(source.read(), held_out_weights(source.families))
-
-
 def accuracy() -> None:
     rows = {}
     for source in scored_lists():
-        trial, row = held_out_trial(source), Figures()
+        trial, row = Trial(source.read(), source.families), Figures()
         for measure in (unreviewed, partly_reviewed, whole_review, planted_slips, small_lists):
             row |= measure(trial)
         rows[f"`{source.name}`"] = row
@@ -174,7 +175,7 @@ def others() -> None:
     rows = {}
     for source in entries("test"):
         if source not in scored_lists():
-            trial = held_out_trial(source)
+            trial = Trial(source.read(), source.families)
             rows[f"`{source.name}`"] = unreviewed(trial) | partly_reviewed(trial)
     print_table(rows, ["F", "F, 12.5%", "F, 50%", "corrections"])
 

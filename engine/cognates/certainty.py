@@ -29,12 +29,16 @@ def affinities(probabilities: Floats, groups: Indices) -> NDArray[np.float64]:
     return sums / np.maximum(sizes - (groups[:, np.newaxis] == np.arange(len(sizes))), 1)
 
 
-def assess(probabilities: Floats, groups: Indices, is_judged: NDArray[np.bool_]) -> tuple[Floats, float]:
+def assess(
+    probabilities: Floats, groups: Indices, is_judged: NDArray[np.bool_], networks: tuple[Network, ...] = ()
+) -> tuple[Floats, float]:
     """For each item the probability that it is in the right set, and the concept's expected corrections."""
     if is_judged.all() or len(groups) == 1:
         return np.ones(len(groups), dtype=np.float32), 0.0
     signs = signs_of_error(probabilities, groups)
-    misplaced, corrections = (sigmoid(network.logits(signs)) * ~is_judged for network in _networks())
+    misplaced, corrections = (
+        sigmoid(network.logits(signs)) * ~is_judged for network in networks or _shipped_networks()
+    )
     return 1 - misplaced, float(corrections.sum())
 
 
@@ -68,7 +72,7 @@ def signs_of_error(probabilities: Floats, groups: Indices) -> Features:
 
 
 @cache
-def _networks() -> tuple[Network, ...]:
+def _shipped_networks() -> tuple[Network, ...]:
     return load_networks(SHIPPED)[0]
 
 

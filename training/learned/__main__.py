@@ -7,5 +7,5 @@ from training.learned.folds import train_without
 
 train_without(frozenset()).save(network.SHIPPED)
 print(f"Wrote {network.SHIPPED}")
-network.save_networks(certainty.SHIPPED, train_certainty())
+network.save_networks(certainty.SHIPPED, train_certainty(frozenset()))
 print(f"Wrote {certainty.SHIPPED}")

@@ -27,14 +27,22 @@ def scored_lists() -> list[Entry]:
 
 @cache
 def held_out_weights(families: frozenset[str]) -> Weights:
-    """For `Learner(..., weights=...)`. New shipped weights mean a new recipe, so the folds are then trained anew."""
-    left_out = next((fold for fold in FOLDS if families <= fold), families)
-    key = hashlib.sha256(SHIPPED.read_bytes() + " ".join(sorted(left_out)).encode()).hexdigest()[:16]
-    path = CACHE / f"{key}.npz"
+    """For `Learner(..., weights=...)`."""
+    path = fold_path(SHIPPED, families)
     if not path.exists():
-        CACHE.mkdir(parents=True, exist_ok=True)
-        train_without(left_out).save(path)
+        train_without(fold_of(families)).save(path)
     return Weights.load(path)
+
+
+def fold_of(families: frozenset[str]) -> frozenset[str]:
+    return next((fold for fold in FOLDS if families <= fold), families)
+
+
+def fold_path(shipped: Path, families: frozenset[str]) -> Path:
+    """Where a shipped file's held-out twin is kept. A new shipped file means a new recipe, and so new twins."""
+    key = hashlib.sha256(shipped.read_bytes() + " ".join(sorted(fold_of(families))).encode()).hexdigest()[:16]
+    CACHE.mkdir(parents=True, exist_ok=True)
+    return CACHE / f"{key}.npz"
 
 
 def train_without(families: frozenset[str]) -> Weights:
