@@ -132,7 +132,6 @@ def time_request(meter: Meter, stage: "Stage", request: "Request", method: str) 
         meter.costs[kind, label] |= cost
     elif response.status_code != 405 and meter.size in SIZES:
         meter.refused[label] = response.status_code
-        print("DEBUG", label, re.sub(r"(?s).*<main|<[^>]*>|\s\s+", " ", response.text)[:250])
     return response.status_code
 
 

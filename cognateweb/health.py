@@ -17,7 +17,7 @@ from cognateweb.middleware import plain_refusal
 @public
 @never_cache
 def health(request: HttpRequest) -> JsonResponse:
-    """Well as long as the database answers. The waits tell a monitor when workers or the broker are missing."""
+    """Well as long as the database answers. The waits tell a monitor when workers are missing."""
     try:
         queued = Job.objects.filter(state=State.QUEUED)
         oldest = dict(queued.values_list("queue").annotate(Min("created")))

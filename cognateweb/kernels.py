@@ -13,7 +13,7 @@ class CompilerWatch(event.Listener):
 
     def __init__(self) -> None:
         self._depth = 0  # numba compiles on one thread at a time, and one kernel within another
-        self.began = threading.Event()
+        self.began = False
         event.register("numba:compile", self)
 
     @property
@@ -22,7 +22,7 @@ class CompilerWatch(event.Listener):
 
     def on_start(self, started: event.Event) -> None:
         self._depth += 1
-        self.began.set()
+        self.began = True
 
     def on_end(self, ended: event.Event) -> None:
         self._depth -= 1
@@ -32,15 +32,16 @@ def load_kernels(compiler: CompilerWatch) -> None:
     """Tells the terminal if that means compiling."""
 
     def announce() -> None:
-        compiler.began.wait()
-        if not loaded.is_set():
-            print("Compiling for this computer in the background. The first proposals wait for that.", flush=True)
+        while not loaded.wait(0.2):
+            if compiler.began:
+                print("Compiling for this computer in the background. The first proposals wait for that.", flush=True)
+                return
 
     loaded, start = threading.Event(), time.monotonic()
     threading.Thread(target=announce, daemon=True).start()
     run_defaults()
     loaded.set()
-    if compiler.began.is_set():
+    if compiler.began:
         print(f"Compiled in {time.monotonic() - start:.0f} s. Later starts skip this.", flush=True)
 
 

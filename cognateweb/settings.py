@@ -122,10 +122,12 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 LOCAL_BROKER = DATA_FOLDER / "queue.sqlite3"
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{LOCAL_BROKER}"
-# The Job row is the truth and a message only a nudge: whatever the broker loses is sent again.
+# The Job row is the truth and a message only a nudge: an idle worker finds whatever the broker loses.
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+# No limit: the solo pool reads one message at a time anyway, and kombu never frees a place whose ack has failed.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # no task of ours is affected; unset, it warns
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False

@@ -20,7 +20,7 @@ from kombu.transport import sqlalchemy
 
 from annotation.jobs.attempt import Attempt, claim
 from annotation.jobs.models import Queue
-from annotation.jobs.recovery import LeaseWatch, send_again
+from annotation.jobs.recovery import LeaseWatch, next_overdue
 from annotation.jobs.services import seconds_between_renewals
 from annotation.jobs.signals import tidying
 from cognateweb.celery import app
@@ -38,7 +38,7 @@ class Worker:
     def __init__(self, queues: Sequence[str]) -> None:
         self.queues = queues
         self.attempt: Attempt | None = None
-        self.idle = threading.Event()
+        self.busy = threading.Lock()
         self.stopping = False
         self.leases = LeaseWatch()
         self.compiler = CompilerWatch()
@@ -54,7 +54,8 @@ class Worker:
         warnings.simplefilter("ignore", SecurityWarning)  # as root, Celery advises an option that we do not have
         worker_ready.connect(self._take_signals)
         self._take_signals()  # now, and again once Celery has put its own handlers in place
-        _repeat(self._recover, seconds_between_renewals())
+        _repeat(self._watch_leases, seconds_between_renewals())
+        _repeat(self._run_overdue_jobs, seconds_between_renewals())
         _repeat(self._explain_wait, 1)
         _repeat(_tidy, SECONDS_BETWEEN_TIDYINGS, first_after=SECONDS_BEFORE_TIDYING)
         if Queue.QUICK in self.queues:
@@ -72,7 +73,7 @@ class Worker:
     def _hand_back_and_exit(self) -> None:
         if attempt := self.attempt:
             attempt.stopping = True
-            self.idle.wait(SECONDS_TO_STOP)  # time for the job to end its programs and delete its files
+            self.busy.acquire(timeout=SECONDS_TO_STOP)  # time for the job to end its programs and delete its files
             attempt.hand_back()
         os._exit(0)
 
@@ -81,21 +82,22 @@ class Worker:
             signal.signal(number, self.stop)
 
     def _run_job(self, job_id: int) -> None:
-        close_old_connections()
-        if self.stopping or (attempt := claim(job_id)) is None:
-            return
-        self.idle.clear()
-        self.attempt = attempt
-        try:
-            attempt.run()
-        finally:
-            self.attempt = None
-            self.idle.set()
+        with self.busy:
+            close_old_connections()
+            if self.stopping or (attempt := claim(job_id)) is None:
+                return
+            self.attempt = attempt
+            try:
+                attempt.run()
+            finally:
+                self.attempt = None
 
-    def _recover(self) -> None:
+    def _run_overdue_jobs(self) -> None:
+        while not (self.busy.locked() or self.stopping) and (job_id := next_overdue(self.queues)):
+            self._run_job(job_id)
+
+    def _watch_leases(self) -> None:
         self.leases.look()
-        if self.attempt is None:
-            send_again(self.queues)
         settings.WORKER_PULSE.touch()
 
     def _explain_wait(self) -> None:

@@ -100,12 +100,13 @@ def _copy_into_sqlite(path: Path) -> None:
 @contextmanager
 def _opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
     options = {"NAME": path, "OPTIONS": {"init_command": "PRAGMA synchronous=OFF"}}
-    database = connections["backup"] = SQLite(connection.settings_dict | options, "backup")
+    alias = str(path)
+    database = connections[alias] = SQLite(connection.settings_dict | options, alias)
     try:
         yield database
     finally:
         database.close()
-        del connections["backup"]
+        del connections[alias]
 
 
 def _tables() -> list[type[models.Model]]:

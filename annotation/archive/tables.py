@@ -64,6 +64,7 @@ LEFT_BEHIND = {
     "teams.Publication",
     "teams.PublishedFile",
     # The machine's work can be done again.
+    "detection.Evaluation",
     "detection.Proposal",
     "detection.Run",
     "jobs.Job",

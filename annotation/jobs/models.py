@@ -40,7 +40,7 @@ class Job(models.Model):
     error = models.TextField(blank=True)
     result = models.JSONField(default=dict)
     attempts = models.PositiveSmallIntegerField(default=0)
-    lease = models.DateTimeField()  # past it, a running job's worker is taken for dead and a queued job is sent again
+    lease = models.DateTimeField()  # past it, a running job's worker is suspect, and a queued job needs no message
     created = models.DateTimeField(auto_now_add=True)
     ended = models.DateTimeField(null=True)
 

@@ -35,11 +35,10 @@ class LeaseWatch:
                     _recover(job)
 
 
-def send_again(queues: Collection[str]) -> None:
-    """For an idle worker, which proves that the messages are lost. Behind a busy one, jobs merely wait."""
+def next_overdue(queues: Collection[str]) -> int | None:
+    """For an idle worker: the oldest job whose message should have come by now."""
     overdue = Job.objects.filter(state=State.QUEUED, queue__in=queues, lease__lt=timezone.now())
-    if overdue.exists():
-        requeue(overdue)
+    return overdue.order_by("pk").values_list("pk", flat=True).first()
 
 
 def _recover(job: Job) -> None:

@@ -96,4 +96,4 @@ def _send(job_id: int, queue: str) -> None:
     try:
         current_app.send_task("run_job", [job_id], queue=queue, ignore_result=True)
     except Exception as error:
-        logger.warning("Job %s will be sent again, as the broker did not take it: %s", job_id, type(error).__name__)
+        logger.warning("Job %s will start late, as the broker did not take it: %s", job_id, type(error).__name__)

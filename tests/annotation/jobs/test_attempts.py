@@ -11,7 +11,7 @@ from annotation.jobs import services
 from annotation.jobs.attempt import Superseded, claim, run_job
 from annotation.jobs.kinds import KINDS, Kind
 from annotation.jobs.models import Job, Queue, State
-from annotation.jobs.recovery import LOOKS_BEFORE_DEAD, LeaseWatch, send_again
+from annotation.jobs.recovery import LOOKS_BEFORE_DEAD, LeaseWatch, next_overdue
 from annotation.jobs.services import MAX_ATTEMPTS, cancel_job, start_job
 from annotation.wordlists.models import Dataset
 from engine.errors import InputError
@@ -160,19 +160,16 @@ def test_a_job_computes_on_through_an_outage_of_the_database(start, monkeypatch)
     assert (now(job).state, now(job).attempts) == (State.DONE, 1)
 
 
-def test_nobody_waits_for_a_broker_that_hangs_and_an_idle_worker_sends_again(
+def test_nobody_waits_for_a_broker_that_hangs_and_an_idle_worker_finds_the_job(
     start, monkeypatch, django_capture_on_commit_callbacks
 ):
     answering, sent = threading.Event(), threading.Semaphore(0)
     monkeypatch.setattr(services, "_send", lambda *message: answering.wait(60) and sent.release())
     with django_capture_on_commit_callbacks(execute=True):
-        start()
+        job = start()
     assert not sent.acquire(blocking=False)
     answering.set()
     assert sent.acquire(timeout=60)
+    assert next_overdue([Queue.QUICK]) is None
     expire_leases()
-    with django_capture_on_commit_callbacks() as messages:
-        send_again([Queue.LONG])
-        send_again([Queue.QUICK])
-        send_again([Queue.QUICK])
-    assert len(messages) == 1
+    assert (next_overdue([Queue.QUICK]), next_overdue([Queue.LONG])) == (job.pk, None)

@@ -8,7 +8,7 @@ import pytest
 from annotation.jobs.kinds import KINDS, Kind
 from annotation.jobs.models import Job, Queue, State
 from annotation.jobs.services import MAX_ATTEMPTS, cancel_job, start_job
-from tests.servers import wait_until
+from tests.servers import free_port, wait_until
 from tests.site import site_environment
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -19,9 +19,13 @@ def new_worker(scope, monkeypatch):
     for name in ("killer", "slow"):
         monkeypatch.setitem(KINDS, name, Kind(None, Queue.LONG, None))
     command = [sys.executable, Path(__file__).with_name("faulty_worker.py")]
-    environment = site_environment() | {"COGNATEWEB_LEASE": "1"}
+
+    def start(**variables):
+        environment = site_environment() | {"COGNATEWEB_LEASE": "1", **variables}
+        return workers.enter_context(subprocess.Popen(command, env=environment, stdin=subprocess.PIPE))
+
     with ExitStack() as workers:
-        yield lambda: workers.enter_context(subprocess.Popen(command, env=environment, stdin=subprocess.PIPE))
+        yield start
 
 
 def reaches(job, **values):
@@ -47,10 +51,10 @@ def test_a_job_outlives_a_stopped_worker_and_a_killed_one(scope, new_worker):
     reaches(start_job(scope, "slow", "Next"), state=State.RUNNING)
 
 
-def test_a_job_that_kills_its_worker_is_not_tried_for_ever(scope, new_worker):
+def test_a_job_is_found_without_a_broker_and_given_up_if_it_kills_its_worker(scope, new_worker):
     job = start_job(scope, "killer", "Killer")
     Job.objects.update(attempts=MAX_ATTEMPTS - 1)
-    assert new_worker().wait(120) == -9
+    assert new_worker(CELERY_BROKER_URL=f"redis://127.0.0.1:{free_port()}").wait(120) == -9
     last = new_worker()
     reaches(job, state=State.FAILED, error__contains="worker stopped")
     assert last.poll() is None
