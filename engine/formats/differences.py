@@ -1,5 +1,6 @@
 """What a newer file would add to a wordlist, and correct in it. It never removes anything."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -7,15 +8,17 @@ from difflib import SequenceMatcher
 from itertools import count
 from typing import TypeVar
 
-from engine.formats.cells import unused
+from engine.formats.cells import nfc, unused
 from engine.formats.labels import is_number
 from engine.formats.reading import Reading
+from engine.formats.text import INVISIBLE
 from engine.sounds.profiles import Profile
 from engine.sounds.segmentation import segment
 from engine.wordlist import CognateSet, Concept, Form, Judgment, Language, Wordlist
 
 # How alike two spellings must be for one to count as a correction of the other, in a file without IDs.
 CORRECTION_SIMILARITY = 0.6
+_ADDED_BY_EXPORT = re.compile("^(LANGUAGE|CONCEPT)_|_IN_SOURCE$")
 Former = Mapping[tuple[str, str, str], str]  # the ID of the form that a language, concept and text once were
 Named = TypeVar("Named", Language, Concept)
 
@@ -195,14 +198,22 @@ def _similarity(one: Form, other: Form) -> float:
 
 def _corrected(before: Form, given: Form) -> Form:
     """An empty cell erases nothing, and a loan mark is a judgment, which a file does not change."""
+    own = {name: cell for name, cell in given.extra.items() if not _ADDED_BY_EXPORT.search(name)}
     return replace(
         before,
-        text=given.text,
+        text=_newer(before.text, given.text),
         segments=given.segments or before.segments,
-        note=given.note or before.note,
+        note=_newer(before.note, given.note),
         sources=given.sources or before.sources,
-        extra=before.extra | {name: cell for name, cell in given.extra.items() if not name.endswith("_IN_SOURCE")},
+        extra=before.extra | {name: _newer(before.extra.get(name, ""), cell) for name, cell in own.items()},
     )
+
+
+def _newer(present: str, given: str) -> str:
+    """What a trip through a table does to spaces and invisible marks is no correction."""
+    if not given or given == present or given.split() == nfc(INVISIBLE.sub("", present)).split():
+        return present
+    return given
 
 
 def _carried_over(judgment: Judgment, form: Form, given_segments: tuple[str, ...]) -> Judgment:

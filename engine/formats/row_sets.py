@@ -54,6 +54,8 @@ def row_judgments(form: Form, cells: dict[str, str], prefix: str, place: str, re
         )
     if cell in NO_SET and len(cell) > 1:
         report.add(f"Words with the set label “{cell}” were left unjudged", place)
+    if cell.startswith("("):
+        report.add("A set label in brackets was read as doubtful. For a loan, write it with a minus", place)
     whole = [_judgment(form, label) for label in split_labels(cell)]
     partial = _morpheme_judgments(form, cells, prefix, place, report)
     whole[0].alignment = tuple(cells.get("word_alignment" if partial else "alignment", "").split())

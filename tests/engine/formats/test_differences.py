@@ -1,3 +1,6 @@
+import pytest
+
+from engine.formats import read_bytes, to_bytes
 from engine.formats.differences import compare, continue_judgments
 from engine.sounds.profiles import Profile, Rule
 from tests.engine.formats.samples import read_text
@@ -10,6 +13,15 @@ def test_the_same_file_in_another_order_changes_nothing():
     reordered = HEADER + "".join(reversed(PRESENT.splitlines(keepends=True)[1:]))
     found = compare(read_text(PRESENT).wordlist, read_text(reordered))
     assert (found.unchanged, found.forms, found.corrections, found.languages) == (4, [], [], [])
+
+
+@pytest.mark.parametrize("format_name", ["cldf", "tsv", "xlsx"])
+def test_a_datasets_own_export_changes_nothing(format_name):
+    present = read_text("Concept,Up,Coast,Remarks\nfire,api,afi,sure\n").wordlist
+    present.forms[0].note = "two\nlines"
+    present.forms[1].extra = {"Value": " a\u0301fi", "Gloss": "flame"}
+    found = compare(present, read_bytes(to_bytes(present, format_name), "export"))
+    assert (found.forms, found.corrections, found.languages, found.concepts) == ([], [], [], [])
 
 
 def test_a_near_spelling_is_a_correction_and_another_word_is_new():

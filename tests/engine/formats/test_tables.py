@@ -148,6 +148,12 @@ def test_labels_restart_only_where_the_concepts_show_it(labels, scope):
     assert read_text("Language,Concept,Form,Cognate\n" + "".join(rows)).labels == scope
 
 
+def test_doubt_may_be_written_in_the_label():
+    reading = read_text("Language,Concept,Form,Cognate\nUp,fire,api,3\nCoast,fire,afi,3?\nIsle,fire,ai,(3)\n")
+    assert [(each.cognate_set, each.doubt) for each in reading.wordlist.judgments] == [("3", False), *[("3", True)] * 2]
+    assert "row 4" in reading.warnings[0]
+
+
 def test_a_lingpy_row_is_one_word_even_without_segments():
     assert words(read_text(tsv("ID|DOCULECT|CONCEPT|IPA", "1|Up|fire|api, ahi")).wordlist) == [
         ("Up", "fire", "api, ahi")
