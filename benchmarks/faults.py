@@ -154,7 +154,7 @@ def run_trials(trial: Trial, set_up: str, faults: list[str]) -> Iterator[bool]:
     edits = EditStream(client)
     for fault in faults:
         for name, start in jobs.items():
-            before = len(edits.acknowledged)
+            before = edits.statuses.copy()
             with edits.flowing():
                 started = start().json()
                 hit = client.await_job(started["job"], ("running", "done", "failed"), every=0.05)["state"] == "running"
@@ -165,12 +165,12 @@ def run_trials(trial: Trial, set_up: str, faults: list[str]) -> Iterator[bool]:
             problems += ["the job was over before the fault"] * (not hit)
             if job["state"] != "done" and not (fault == "disk" and "disk" in job["error"]):
                 problems.append(f"the job failed: {job['error']}")
-            report(set_up, fault, name, job, len(edits.acknowledged) - before, problems)
+            report(set_up, fault, name, job, edits.statuses - before, problems)
             yield not problems
     if "worker" in faults:
         job = kill_every_attempt(trial, jobs["tree"]().json()["job"])
         given_up = "worker stopped" in job["error"]
-        report(set_up, "worker, at every try", "tree", job, 0, [] if given_up else ["the job was not given up"])
+        report(set_up, "worker, at every try", "tree", job, Counter(), [] if given_up else ["the job was not given up"])
         yield given_up
     wait_until(lambda: not any(client.get("/healthz").json()["seconds_waiting"].values()), "every job to be taken")
 
@@ -188,9 +188,10 @@ def kill_every_attempt(trial: Trial, job_id: int) -> dict:
     return job
 
 
-def report(set_up: str, fault: str, name: str, job: dict, edits: int, problems: list[str]) -> None:
+def report(set_up: str, fault: str, name: str, job: dict, edits: Counter[int], problems: list[str]) -> None:
     ending = f"{job['state']}: {job['error']}" if job["error"] else job["state"]
-    print(f"| {set_up} | {fault} | {name} | {ending} | {edits} | {'; '.join(problems) or 'nothing'} |", flush=True)
+    cells = [set_up, fault, name, ending, job["attempts"], edits[201], edits.total() - edits[201]]
+    print("|", " | ".join(map(str, [*cells, "; ".join(problems) or "nothing"])), "|", flush=True)
 
 
 @contextmanager
@@ -243,7 +244,8 @@ def main() -> None:
     parser.add_argument("--disk", type=Path, metavar="DIR")
     args = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
-    print("| set-up | fault | during | the job | edits acknowledged | went wrong |\n|---|---|---|---|--:|---|")
+    print("| set-up | fault | during | the job | its attempts | edits acknowledged | edits refused | went wrong |")
+    print("|---|---|---|---|--:|--:|--:|---|")
     passed = [try_set_up(set_up, args.fault or list(FAULTS), args.disk) for set_up in args.set_up or ["laptop", "team"]]
     sys.exit(not all(passed))
 

@@ -25,7 +25,7 @@ class DeletedDataset(Output):
     deleted = serializers.DateTimeField()
 
 
-@routes.get(f"{DATASET}archive/", Role.CURATOR, download=True)
+@routes.get(f"{DATASET}archive/", Role.OWNER, download=True)
 def download_archive(call: Call) -> HttpResponseBase:
     """Words, layers, history, rounds, comments and snapshots, for another site. A conflict while a round is open."""
     return services.export_archive(call.scope).response()

@@ -40,7 +40,9 @@ def pack_dataset(dataset: Dataset) -> bytes:
                     people.update(row[place] for row in rows)
                 elif table.model is Edit and field.name == "changes":
                     people.update(person for row in rows for change in row[place] for person in _people_in(change))
-        names = list(User.objects.filter(pk__in=people).order_by("pk").values_list("pk", "username"))
+        names = list(
+            User.objects.filter(pk__in=[pk for pk in people if pk]).order_by("pk").values_list("pk", "username")
+        )
     manifest = {"format": FORMAT, "written_by": version("cognateweb"), "dataset": described, "people": names}
     limits.check_size(sum(map(len, files.values())), limits.UNPACKED_BYTES, "The unpacked archive")
     return pack({MANIFEST: orjson.dumps(manifest, option=orjson.OPT_INDENT_2), **files})

@@ -22,7 +22,7 @@ from engine.formats.archive import Archive
 
 
 def export_archive(scope: Scope) -> Export:
-    scope.require(Role.CURATOR)
+    scope.require(Role.OWNER)
     name = slugify(f"{scope.dataset.name[:80]} archive", allow_unicode=True)
     return Export(f"{name}.zip", "application/zip", pack_dataset(scope.dataset))
 
@@ -31,7 +31,7 @@ def export_archive(scope: Scope) -> Export:
 def start_archive_import(user: User, file: File, own_name: str = "") -> tuple[Scope, Job]:
     """The work that the archive credits to `own_name` becomes the user's."""
     upload = keep_upload(user, file)
-    open_archive(upload.content)
+    open_archive(bytes(upload.content))
     scope = create_dataset(user, PurePath(upload.name).stem)
     title = f"Importing {upload.name}"
     return scope, start_job(scope, "archive", title, own_name=own_name, **take_upload(upload, None))

@@ -47,6 +47,6 @@ def bring_back(request: HttpRequest, user: User, deleted_id: int) -> HttpRespons
     return redirect(dataset)
 
 
-@member(Role.CURATOR)
+@member(Role.OWNER)
 def download(request: HttpRequest, scope: Scope) -> HttpResponseBase:
     return services.export_archive(scope).response()
