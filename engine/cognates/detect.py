@@ -52,8 +52,8 @@ def detect(
     method, partition = str(settings.method), str(settings.partition)
     trained, is_sampled = parameters.methods[method], PARTITIONS[partition].is_sampled
     if settings.threshold is None:
-        upgma = trained.thresholds["upgma"]  # the tapered partition starts from the same height
-        settings = replace(settings, threshold=CONSENSUS if is_sampled else trained.thresholds.get(partition, upgma))
+        cut_like = "upgma" if partition == "tapered" else partition  # the tapered one starts from the same height
+        settings = replace(settings, threshold=CONSENSUS if is_sampled else trained.thresholds[cut_like])
 
     items = encode(wordlist, settings.morphemes)
     scored = 0.2 if is_sampled else 0.85
