@@ -53,11 +53,10 @@ def branch_report(figure: Figure, number: int) -> BranchReport:
         return BranchReport(number, node, node.leaf_names(), False, [], [])
     matrix = Matrix.from_bytes(bytes(material.cognates)).with_language_names(figure.names)
     evidence = branch_evidence(figure.tree, node, matrix)
-    identifiers = {name: identifier for identifier, name in figure.names.items()}
 
     def examples(isogloss: Isogloss, languages: list[str]) -> list[str]:
         members = material.members[isogloss.concept][isogloss.set]
-        return [members[identifiers[name]] for name in languages[:EXAMPLES]]
+        return [members[figure.identifiers[name]] for name in languages[:EXAMPLES]]
 
     chosen = [
         (isogloss, examples(isogloss, isogloss.inside), examples(isogloss, isogloss.outside))

@@ -44,6 +44,7 @@ class Figure:
         self.scope, self.analysis, self.view = scope, analysis, view
         languages = plain_languages(scope.dataset, with_removed=True)
         self.names = {language.id: language.name for language in languages}
+        self.identifiers = {language.name: language.id for language in languages}
         self.groups = {language.name: language.group for language in languages}
         self.tree = tree_of(analysis, self.names)
         self.numbers = {node: number for number, node in enumerate(self.tree.top_down())}

@@ -94,7 +94,7 @@ def tree(request: HttpRequest, scope: Scope, tree_id: int) -> HttpResponse:
         "supports": (50, 70, 90),
         "paragraph": paragraph_of(figure),
         "others": analyses.comparable(scope, but=analysis),
-        "languages": sorted(figure.tree.leaf_names(), key=str.casefold),
+        "languages": [(name, figure.identifiers[name]) for name in sorted(figure.tree.leaf_names(), key=str.casefold)],
         "outgroup": [figure.names[language] for language in analysis.outgroup],
     }
     return render(request, "trees/tree.html", _about(scope, analysis) | context | _branch(figure, selected))
@@ -138,7 +138,8 @@ def change(request: HttpRequest, scope: Scope, tree_id: int) -> HttpResponse:
         if "name" in request.POST:
             analyses.change_tree(scope, figure.analysis, name=request.POST["name"])
         elif (number := number_in(request.POST, "branch")) is not None:
-            analyses.change_tree(scope, figure.analysis, outgroup=figure.branch(number).leaf_names())
+            outgroup = [figure.identifiers[name] for name in figure.branch(number).leaf_names()]
+            analyses.change_tree(scope, figure.analysis, outgroup=outgroup)
         else:
             outgroup = [] if "midpoint" in request.POST else request.POST.getlist("outgroup")
             analyses.change_tree(scope, figure.analysis, outgroup=outgroup)

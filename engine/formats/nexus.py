@@ -16,11 +16,12 @@ _WORD = r"'(?:[^']|'')*'|[^\s,;']+"
 _BINARY = 'datatype=standard symbols="01"'
 
 
-def for_mrbayes(labels: Sequence[str], states: States, commands: Iterable[str] = ()) -> str:
+def for_mrbayes(labels: Sequence[str], states: States, setup: Sequence[str] = (), commands: Sequence[str] = ()) -> str:
     """MrBayes takes no TAXA block and no labels for characters, and corrects for sets that no language has."""
     attested = states[:, (states == 1).any(axis=0)]
     model = ["lset coding=noabsencesites rates=gamma", *commands]
-    return "#NEXUS\n" + _data(labels, attested, "datatype=restriction") + _block("mrbayes", model)
+    before = _block("mrbayes", setup) if setup else ""
+    return "#NEXUS\n" + before + _data(labels, attested, "datatype=restriction") + _block("mrbayes", model)
 
 
 def for_beast(matrix: Matrix) -> str:

@@ -15,8 +15,9 @@ TRACED = {"LnL": "log likelihood", "TL": "tree length", "alpha": "gamma shape"}
 def sample(states: States, generations: int, seed: int, watch: Watcher) -> Output:
     """The trees and the traces after the burn-in."""
     labels = row_labels(len(states))
+    # Before the data: reading those already draws the starting tree.
+    setup = [f"set autoclose=yes nowarnings=yes quitonerror=yes seed={seed} swapseed={seed}"]
     commands = [
-        f"set autoclose=yes nowarnings=yes quitonerror=yes seed={seed} swapseed={seed}",
         f"mcmc ngen={generations} nruns=1 nchains={CHAINS} samplefreq={max(1, generations // SAMPLES)} "
         f"printfreq={generations // 100} checkpoint=no mcmcdiagn=no filename=run",
     ]
@@ -26,7 +27,7 @@ def sample(states: States, generations: int, seed: int, watch: Watcher) -> Outpu
         watch(int(reached[-1]) / generations if reached else 0.0, output)
 
     with fresh_folder() as folder:
-        (folder / "matrix.nex").write_text(for_mrbayes(labels, states, commands), "ascii")
+        (folder / "matrix.nex").write_text(for_mrbayes(labels, states, setup, commands), "ascii")
         log = run_program(MRBAYES, ["matrix.nex"], folder, look)
         sampled = re.findall(r"tree gen\.\d+ = (.*;)", (folder / "run.t").read_text("ascii"))
         _, header, *rows = (line.split() for line in (folder / "run.p").read_text("ascii").splitlines())

@@ -65,6 +65,6 @@ FILES = {
         lambda one: distances_to_nexus(one.matrix.names, one.distances),
     ),
     "labels": File(
-        "The matrices’ labels and full names", ".labels.tsv", "matrix", lambda one: label_table(one.matrix.names)
+        "The matrices’ labels and full names", ".labels.txt", "matrix", lambda one: label_table(one.matrix.names)
     ),
 }

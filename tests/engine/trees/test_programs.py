@@ -1,6 +1,7 @@
 """With the real RAxML and MrBayes."""
 
 import tempfile
+import time
 from dataclasses import replace
 
 import pytest
@@ -9,6 +10,7 @@ from engine.errors import InputError
 from engine.trees.evidence import gather
 from engine.trees.infer import build_tree, planned_runs
 from engine.trees.matrix import MISSING
+from engine.trees.mrbayes import sample
 from engine.trees.paragraph import methods_paragraph
 from engine.trees.programs import PROGRAMS
 from engine.trees.quartets import quartet_distance
@@ -73,3 +75,14 @@ def test_a_missing_program_says_how_to_install_it(method, tmp_path, monkeypatch)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match=f"sudo apt install {method}"):
         build_tree(evolve(5, 5).wordlist, TreeSettings(method))
+
+
+def test_mrbayes_draws_the_same_sample_from_the_same_seed():
+    program("mb")
+    states = gather(evolve(6, 10).wordlist, TreeSettings("mrbayes")).characters.states()
+
+    def trees(seed):
+        time.sleep(1 - time.time() % 1)  # left to itself, MrBayes seeds from the clock's seconds
+        return sample(states, 1000, seed, lambda done, output: None).trees
+
+    assert trees(1) == trees(1) != trees(2)
