@@ -47,8 +47,8 @@ def importance(items: Items, probabilities: Floats) -> Floats:
     """A pair counts for less the larger its words' likely sets are: one misplaced word spoils many such pairs."""
     first, second = items.pairs
     sizes = 1 + np.bincount(first, probabilities, len(items)) + np.bincount(second, probabilities, len(items))
-    sizes = sizes.astype(np.float32)
-    return 1 / (sizes[first] + sizes[second])
+    set_sizes = sizes.astype(np.float32)
+    return 1 / (set_sizes[first] + set_sizes[second])
 
 
 def doubtfulness(probabilities: Floats) -> Floats:
@@ -90,8 +90,8 @@ class Pupil:
         if lesson is None:
             return logits
         (bias, slope), by_feature = lesson.coefficients[:2], lesson.coefficients[2:] / STEPS_PER_UNIT
-        corrected = by_feature @ self._analysis.features[:, pairs].astype(np.float32)
-        corrected += logits * (1 + slope / 3) + (bias - by_feature @ self._centre)
+        corrected = logits * (1 + slope / 3) + (bias - by_feature @ self._centre)
+        corrected += by_feature @ self._analysis.features[:, pairs].astype(np.float32)
         first, second = (side[pairs] for side in self._analysis.items.pairs)
         _visit(self._analysis.layout, first, second, corrected, lesson.correspondences, False)
         return corrected
@@ -99,7 +99,7 @@ class Pupil:
     def _regress(self, inputs: Floats, logits: Floats, cognate: Floats, weights: Floats) -> Floats:
         precisions = np.full(inputs.shape[1], self._caution.feature, dtype=np.float32)
         precisions[:2] = self._caution.bias, self._caution.slope
-        coefficients = np.zeros_like(precisions)
+        coefficients: Floats = np.zeros_like(precisions)
         stride = -(-len(logits) // _PAIRS_FOR_CURVATURE)
 
         def cost(logits: Floats, coefficients: Floats) -> float:
@@ -111,7 +111,7 @@ class Pupil:
             slope = (weights * (cognate - probabilities)) @ inputs - precisions * coefficients
             curvatures = (weights * probabilities * (1 - probabilities))[::stride]
             scaled = inputs[::stride] * np.sqrt(stride * curvatures[:, None])
-            step = np.linalg.solve(scaled.T @ scaled + np.diag(precisions), slope)
+            step = np.linalg.solve(scaled.T @ scaled + np.diag(precisions), slope).astype(np.float32)
             change = inputs @ step
             costs = {length: cost(logits + length * change, coefficients + length * step) for length in _STEP_LENGTHS}
             length = min(costs, key=costs.__getitem__)

@@ -90,7 +90,8 @@ def _adapt_scores(items: Items, spelling: Spelling, sound_scores: Floats, chance
     stride = len(items.pairs[0]) // _PAIRS_FOR_SCORES + 1
     left, right = (side[::stride] for side in items.pairs)
     found = align_pairs(spelling.sequences, left, right, global_scoring(sound_scores))
-    likely = sigmoid(guess(sum((found.scores - chance[side]) / spread[side] for side in (left, right)) / 2))
+    above_left, above_right = ((found.scores - chance[side]) / spread[side] for side in (left, right))
+    likely = sigmoid(guess((above_left + above_right) / 2))
     set_sizes = 1 + stride * (np.bincount(left, likely, len(items)) + np.bincount(right, likely, len(items)))
     weights = 2 * stride * likely / (set_sizes[left] + set_sizes[right])
     counts = np.zeros((CLASSES, CLASSES), dtype=np.float32)

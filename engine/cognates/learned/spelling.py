@@ -4,6 +4,7 @@ import unicodedata
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.align.pairwise import Floats
 from engine.cognates.items import MAX_SEGMENTS, Items
@@ -124,7 +125,7 @@ def _predict(
     language_offsets: Indices,
     concepts: Indices,
     step: int,
-    shares: Floats,
+    shares: NDArray[np.float64],
     counts: Floats,
     chances: Floats,
 ) -> None:
