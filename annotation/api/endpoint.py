@@ -69,7 +69,7 @@ class Endpoint(APIView):
         if "layer" in call.query and call.query.pop("layer") != call.scope.layer.pk:
             raise InputError("Give the layer in plain digits.")
         if not reads:
-            call.body = _checked(operation.options.get("body", Input), request.data)
+            call.body = _checked(operation.options.get("body", Input), request.data, in_body=True)
             return self._write(operation, call, ids)
         with steady_reading():
             answer = _answer(operation, call, ids)
@@ -128,7 +128,7 @@ def _answer(operation: Operation, call: Call, ids: dict[str, Any]) -> Any:
     return result if options.get("download") else None
 
 
-def _checked(shape: type[Input], data: Any) -> dict[str, Any]:
-    serializer = shape(data=data)
+def _checked(shape: type[Input], data: Any, *, in_body: bool = False) -> dict[str, Any]:
+    serializer = shape(data=data, context={"in_body": in_body})
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)

@@ -56,6 +56,9 @@ class Input(serializers.Serializer[Any]):
             return values
         if len(values) > 1:
             raise serializers.ValidationError({name[:100]: ["Give it only once."]})
+        is_flag = isinstance(self.fields.get(name), serializers.BooleanField)
+        if is_flag and self.context.get("in_body") and str(values[0]).lower() not in ("true", "false"):
+            raise serializers.ValidationError({name: ["Expected true or false."]})
         return values[0]
 
 

@@ -8,8 +8,8 @@ from engine.sounds.unknown import unknown_sounds
 from engine.wordlist import Wordlist
 
 
-def counts(wordlist: Wordlist) -> dict[str, int]:
-    found = {
+def totals(wordlist: Wordlist) -> dict[str, int]:
+    return {
         "languages": len(wordlist.languages),
         "concepts": len(wordlist.concepts),
         "words": len(wordlist.forms),
@@ -18,7 +18,11 @@ def counts(wordlist: Wordlist) -> dict[str, int]:
         "alignments": sum(bool(judgment.alignment) for judgment in wordlist.judgments),
         "loans": sum(form.loan for form in wordlist.forms),
     }
-    return {what.removesuffix("s" * (number == 1)): number for what, number in found.items()}
+
+
+def counts(wordlist: Wordlist) -> dict[str, int]:
+    """The totals, named for a person to read."""
+    return {what.removesuffix("s" * (number == 1)): number for what, number in totals(wordlist).items()}
 
 
 def all_warnings(reading: Reading) -> list[str]:

@@ -16,7 +16,7 @@ from annotation.exchange.preview import PREVIEW_BYTES, Preview, preview_of
 from annotation.exchange.uploads import keep_upload
 from annotation.jobs.models import Job
 from engine.errors import InputError
-from engine.formats import Options, limits
+from engine.formats import Options, limits, summary
 from engine.formats.columns import ROLES, WIDE_ROLES
 from engine.formats.reading import LabelScope, Layout
 from engine.wordlist import Transcription
@@ -75,9 +75,12 @@ class PreviewSerializer(Output):
     error = serializers.CharField(help_text="Why it cannot be imported as it is; otherwise empty.")
     layout = serializers.CharField(source="table.layout", allow_null=True)
     columns = ColumnSerializer(many=True)
-    counts = serializers.DictField(child=serializers.IntegerField())
+    counts = serializers.SerializerMethodField()
     warnings = TextList()
     words = serializers.ListField(child=serializers.DictField(), help_text="The first few.")
+
+    def get_counts(self, preview: Preview) -> dict[str, int]:
+        return summary.totals(preview.reading.wordlist) if preview.reading else {}
 
 
 class FileWord(Output):

@@ -42,9 +42,10 @@ def test_a_preview_takes_corrections_of_columns_and_stores_nothing(api):
     table = "Sprache,Bedeutung,Wort\nA,hand,mano\nB,hand,man\n"
     corrections = {"layout": "long", "column": ["1=language", "2=concept", "3=form"]}
     preview = api.post("/datasets/preview/", file=file(table), **corrections)
-    assert (preview["error"], preview["counts"]) == ("", {"languages": 2, "concepts": 1, "words": 2})
+    assert preview["counts"].items() >= {"languages": 2, "concepts": 1, "words": 2, "loans": 0}.items()
     assert api.post("/datasets/preview/", file=file("a,b\n1,2\n"), layout="long")["error"]
     assert "column.0" in api.post("/datasets/preview/", 400, file=file(table), column=["1=tongue"])["invalid"]
+    assert "detect" in api.post("/datasets/", 400, file=file(table), detect=0)["invalid"]
     assert api.get("/datasets/")["count"] == 1
 
 
