@@ -79,4 +79,4 @@ def test_with_real_ids_and_versions(fuzz, known_ids, monkeypatch):
 
 
 def test_in_sequences_of_calls(fuzz, known_ids):
-    fuzz("--phases=stateful", "--exclude-operation-id=revoke_token")
+    fuzz("--phases=stateful", "--max-time=420", "--exclude-operation-id=revoke_token")
