@@ -11,8 +11,10 @@ from engine.align.pairwise import Floats
 from engine.kernels import kernel
 from engine.sounds.encoding import Indices
 
-# The threshold holds for a single word. It falls by a tenth each time that the smaller set doubles.
+# The threshold holds for a single word. It falls by a tenth each time that the smaller set doubles, up to the largest
+# size at which that was seen to help.
 _TAPER = 0.15
+_LARGEST = 16.0
 
 
 def tapered_clusters(distances: Floats, size: int, threshold: float) -> Indices:
@@ -30,7 +32,7 @@ def _cut(
     for step in range(len(heights)):
         kept, absorbed = merges[step, 0], merges[step, 1]
         smaller = min(sizes[kept], sizes[absorbed])
-        if smaller and heights[step] <= threshold * smaller**-_TAPER:
+        if smaller and heights[step] <= threshold * min(smaller, _LARGEST) ** -_TAPER:
             labels[absorbed] = kept
             sizes[kept] += sizes[absorbed]
         else:
