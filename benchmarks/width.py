@@ -52,17 +52,16 @@ class Meter:
 
     def measure(self, kind: str, label: str, call: Callable[[], Any]) -> Any:
         clock = time.process_time if self.cpu else time.perf_counter
-        ctypes.CDLL(None).malloc_trim(0)  # or a call would reuse, unseen, what an earlier one freed
+        if self.size == "large":
+            ctypes.CDLL(None).malloc_trim(0)  # or a call would reuse, unseen, what an earlier one freed
         Path("/proc/self/clear_refs").write_text("5")  # forgets the peak
         before, start = memory("VmRSS"), clock()
         result = call()
-        self.costs[kind, label][self.size] = Cost(1000 * (clock() - start), memory("VmHWM") - before)
+        self.costs[kind, label][self.size] = Cost(1000 * (clock() - start), max(0, memory("VmHWM") - before))
         return result
 
     def run(self, label: str, *words: object) -> None:
         """The command reports its own peak, as the kernel's figure for a child starts from its parent's."""
-        if not self.wanted(label):
-            return
         script = (
             "import atexit, runpy, sys;"
             "atexit.register(lambda: print(open('/proc/self/status').read(), file=sys.stderr));"
@@ -140,14 +139,18 @@ def time_commands(meter: Meter, stage: "Stage", folder: Path) -> None:
 
     words, dataset = folder / "words.tsv", stage.scope.dataset.pk
     os.environ.update(site_environment())
-    meter.run("--help", "--help")
-    meter.run("inspect", "inspect", words)
-    meter.run("convert", "convert", words, folder / "words.zip")
-    meter.run("detect", "detect", words, folder / "detected.tsv")
-    meter.run("evaluate", "evaluate", words, "--method", "sca")
-    meter.run("tree", "tree", words, folder / "tree.nwk")
-    meter.run("user token", "user", "token", stage.scope.user)
-    if meter.wanted("backup restore archive"):
+    commands = {
+        "--help": [],
+        "inspect": [words],
+        "convert": [words, folder / "words.zip"],
+        "detect": [words, folder / "detected.tsv"],
+        "evaluate": [words, "--method", "sca"],
+        "tree": [words, folder / "tree.nwk"],
+        "user": ["token", stage.scope.user],
+    }
+    for name in filter(meter.wanted, commands):
+        meter.run(name, name, *commands[name])
+    if meter.wanted("backup"):
         meter.run("backup", "backup", folder / "backup")
         meter.run("archive export", "archive", "export", dataset, folder / "archive.zip")
         os.environ["DATABASE_URL"] = f"sqlite:///{folder}/restored"
@@ -205,7 +208,9 @@ def report(meter: Meter, sizes: list[str], shown: int | None) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--size", choices=SIZES, action="append")
-    parser.add_argument("--only", default="", metavar="PATTERN", help="the names of the URLs or commands to time")
+    parser.add_argument(
+        "--only", default="", metavar="PATTERN", help="URLs and commands by name, `engine`, or `backup`"
+    )
     parser.add_argument("--all", action="store_true", help="list everything, and not just the slowest of each kind")
     parser.add_argument("--cpu", action="store_true", help="count CPU time, on a machine that is busy")
     args = parser.parse_args()
