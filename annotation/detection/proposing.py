@@ -32,7 +32,9 @@ def propose(
             detection.concepts = {name: one for name, one in detection.concepts.items() if name in concepts}
         return detection
     key = (dataset.pk, dataset.created, dataset.words_revision, dataset.transcription, settings)
-    _learners[key] = _learners.pop(key, None) or Learner(wordlist, settings, progress=part_of(progress, 0, 0.8))
+    if key not in _learners:
+        _learners[key] = Learner(wordlist, settings, progress=part_of(progress, 0, 0.8))
+    _learners.move_to_end(key)
     if len(_learners) > LEARNERS_KEPT:
         _learners.popitem(last=False)
     return _learners[key].propose(wordlist, concepts, part_of(progress, 0.8, 1))

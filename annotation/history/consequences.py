@@ -60,7 +60,8 @@ def add_sheets(draft: Draft) -> None:
 
 def update_sheets(draft: Draft, concepts: set[int]) -> None:
     """Raise their versions, and reopen those that were approved or now have unjudged words."""
-    layers = {row.layer_id for model in (Judgment, Loan, CognateSet) for row, _ in draft.changed(model)}
+    layers = {row.layer_id for row, _ in draft.changed(Judgment)} | {row.layer_id for row, _ in draft.changed(Loan)}
+    layers |= {row.layer_id for row, _ in draft.changed(CognateSet)}
     sheets = Sheet.objects.filter(concept__in=concepts)
     if not draft.changes_words:
         sheets = sheets.filter(layer__in=layers)

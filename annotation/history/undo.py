@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import TypeVar
 
 from django.db.models import Max, QuerySet
 
@@ -17,6 +18,8 @@ from annotation.wordlists.tracked import Tracked
 from engine.errors import InputError
 
 UNDO, REDO = "undo", "redo"
+
+Mark = TypeVar("Mark", Judgment, Loan)
 
 
 def undo_last(scope: Scope, *, key: str | None = None) -> Edit:
@@ -95,12 +98,14 @@ def _pruned_proposals(edit: Edit) -> set[int]:
 
 def _judged_anew(draft: Draft, edit: Edit) -> bool:
     """Whether a judgment or loan that would come back has a successor."""
-    for model in (Judgment, Loan):
-        revived = [row for row, change in draft.changed(model) if change["after"].get("removed") is False]
-        successors = model.objects.filter(layer=edit.layer_id, created_in__gt=edit.number)
-        if revived and successors.filter(form__in={row.form_id for row in revived}).exists():
-            return True
-    return False
+    return _has_successor(draft, edit, Judgment) or _has_successor(draft, edit, Loan)
+
+
+def _has_successor(draft: Draft, edit: Edit, model: type[Mark]) -> bool:
+    forms = {row.form_id for row, change in draft.changed(model) if change["after"].get("removed") is False}
+    return (
+        bool(forms) and model.objects.filter(layer=edit.layer_id, created_in__gt=edit.number, form__in=forms).exists()
+    )
 
 
 def _approves_later_work(draft: Draft, edit: Edit) -> bool:

@@ -1,5 +1,7 @@
 """What people decide. The machine writes nothing here but a sheet's pointers to its newest proposals."""
 
+from typing import ClassVar
+
 from django.db import models
 
 from annotation.accounts.models import User
@@ -71,7 +73,7 @@ class Judgment(Tracked):
     in_bulk = models.BooleanField(default=False)
     extra = models.JSONField(default=dict)
 
-    objects = JudgmentManager()
+    objects: ClassVar[JudgmentManager] = JudgmentManager()
 
     class Meta:
         # Without it SQLite may look a word's judgment up by walking the whole layer.

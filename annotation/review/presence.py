@@ -12,7 +12,7 @@ PRESENT_FOR = timedelta(seconds=12)
 def announce(user: User, sheet: Sheet, proposal_id: int | None) -> list[str]:
     """Note that the user has this sheet open, and return the names of the others who have."""
     now = timezone.now()
-    shown = Proposal.objects.filter(pk=proposal_id, run__layer=sheet.layer_id).values_list("pk", flat=True).first()
+    shown = Proposal.objects.filter(pk=proposal_id or 0, run__layer=sheet.layer_id).values_list("pk", flat=True).first()
     Presence.objects.bulk_create(
         [Presence(sheet=sheet, user=user, proposal_id=shown, seen=now)],
         update_conflicts=True,

@@ -1,4 +1,14 @@
+from typing import NamedTuple
+
 from annotation.wordlists.models import Dataset
+
+
+class _Language(NamedTuple):
+    pk: int
+    identifier: str
+    name: str
+    group: str
+    rank: int | None
 
 
 def language_order(dataset: Dataset) -> dict[int, tuple[str, str]]:
@@ -6,7 +16,7 @@ def language_order(dataset: Dataset) -> dict[int, tuple[str, str]]:
 
     That is a person's order, or else by the dataset's subgroups, or else by similarity.
     """
-    rows = list(dataset.languages.values_list("pk", "identifier", "name", "group", "rank", named=True))
+    rows = list(map(_Language._make, dataset.languages.values_list(*_Language._fields)))
     similar = {identifier: place for place, identifier in enumerate(dataset.branch_order)}
     rows.sort(key=lambda row: similar.get(row.identifier, len(similar)))
     groups = {group: place for place, group in enumerate(dict.fromkeys(row.group for row in rows))}

@@ -8,7 +8,9 @@ import { idleFor, takeTurn } from "./turns.js";
 
 const BEAT_MS = 3_000;
 const AT_REST_MS = 1_500;
+const QUEUE_EVERY_MS = 15_000;
 let queueState = null;
+let queueLoaded = 0;
 
 const atRest = () => idleFor() > AT_REST_MS && !byId("dialog").open && !cursor.hasSelection();
 
@@ -26,9 +28,9 @@ async function beat() {
       await refresh();
       say(edited ? news.last_edit : "Sets have been proposed.", "prompt");
     });
-  } else if (news.queue !== queueState) {
+  } else if (news.queue !== queueState && Date.now() - queueLoaded > QUEUE_EVERY_MS) {
     if (queueState !== null) await reloadQueue({ keepPlace: true, wanted: atRest });
-    queueState = news.queue;
+    [queueState, queueLoaded] = [news.queue, Date.now()];
   }
 }
 
