@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from annotation.access.models import Membership, Role
 from annotation.accounts.models import User
+from annotation.prepared import prepared
 from annotation.wordlists.models import Dataset, Layer
 
 
@@ -71,13 +72,30 @@ class Scope:
 
 def open_scope(user: User, dataset_id: int, role: Role = Role.VIEWER, layer_id: int | str | None = None) -> Scope:
     """To a stranger, a dataset does not exist."""
-    memberships = Membership.objects.select_related("dataset").filter(dataset__deleted=None)
-    membership = get_object_or_404(memberships, user=user, dataset_id=dataset_id)
-    layers = visible_layers(user, membership.dataset)
+    memberships = _membership(user.pk, dataset_id)
+    datasets, teams = _dataset(dataset_id), _team_layer(dataset_id)
+    if not (memberships and datasets and teams):
+        raise Http404("There is no such dataset.")
+    dataset = datasets[0]
     try:
-        layer = layers.get(pk=layer_id) if layer_id else layers.get(kind=Layer.Kind.TEAM)
+        layer = visible_layers(user, dataset).get(pk=layer_id) if layer_id else teams[0]
     except (Layer.DoesNotExist, ValueError) as error:
         raise Http404("There is no such layer.") from error
-    scope = Scope(user, membership.dataset, layer, Role(membership.role))
+    scope = Scope(user, dataset, layer, Role(memberships[0].role))
     scope.require(role)
     return scope
+
+
+@prepared
+def _membership(user: int, dataset: int) -> QuerySet[Membership]:
+    return Membership.objects.filter(user=user, dataset=dataset, dataset__deleted=None)
+
+
+@prepared
+def _dataset(dataset: int) -> QuerySet[Dataset]:
+    return Dataset.objects.filter(pk=dataset)
+
+
+@prepared
+def _team_layer(dataset: int) -> QuerySet[Layer]:
+    return Layer.objects.filter(dataset=dataset, kind=Layer.Kind.TEAM)

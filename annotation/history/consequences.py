@@ -30,7 +30,8 @@ def touched_concepts(draft: Draft) -> set[int]:
 
 def keep_sets_in_use(draft: Draft) -> None:
     """An undo may remove a set that has gained members, or put a word back in a set that has gone."""
-    if sets := list(CognateSet.all_objects.filter(pk__in=touched_sets(draft), removed=True)):
+    touched = touched_sets(draft) - {row.pk for row, _ in draft.changed(CognateSet) if not row.removed}
+    if touched and (sets := list(CognateSet.all_objects.filter(pk__in=touched, removed=True))):
         in_use = set(
             Judgment.all_objects.filter(cognate_set__in=sets, removed=False).values_list("cognate_set", flat=True)
         )

@@ -7,11 +7,13 @@ from functools import cached_property
 from itertools import count
 from string import ascii_uppercase
 
-from django.shortcuts import get_object_or_404
+from django.db.models import prefetch_related_objects
+from django.http import Http404
 
 from annotation.access.scope import Scope
 from annotation.detection.models import Proposal
 from annotation.errors import Conflict
+from annotation.review import queries
 from annotation.review.models import CognateSet, Judgment, Loan, Sheet, read_span
 from annotation.wordlists.models import Form
 from annotation.wordlists.ordering import language_order
@@ -88,17 +90,17 @@ class Board:
     ) -> None:
         """With `morphemes=None`, the level at which the concept has been judged."""
         self.scope = scope
-        sheets = Sheet.objects.select_related("concept").defer("concept__extra")
-        self.sheet: Sheet = get_object_or_404(sheets, layer=scope.layer, concept_id=concept_id, concept__removed=False)
-        self.concept = self.sheet.concept
+        self._ids = (scope.layer.pk, concept_id)
+        sheets = queries.sheet(*self._ids)
+        if not sheets:
+            raise Http404("There is no such concept.")
+        (self.sheet,) = sheets
+        self.concept = self.sheet.concept = queries.concept(concept_id)[0]
         self.languages = language_order(scope.dataset)
         places = {language: place for place, language in enumerate(self.languages)}
-        forms = Form.objects.filter(concept_id=concept_id).defer("extra", "sources")
-        self.forms: list[Form] = sorted(forms, key=lambda form: (places[form.language_id], form.pk))
-        # Filtered by form alone, so that no query planner is tempted to walk the whole layer.
-        judgments = Judgment.all_objects.filter(form__concept_id=concept_id, removed=False).defer("extra", "sources")
-        self.judgments: list[Judgment] = [j for j in judgments.order_by("pk") if j.layer_id == scope.layer.pk]
-        self.sets: dict[int, CognateSet] = CognateSet.objects.in_bulk({j.cognate_set_id for j in self.judgments})
+        self.forms = sorted(queries.forms(concept_id), key=lambda form: (places[form.language_id], form.pk))
+        self.judgments = queries.judgments(*self._ids)
+        self.sets = {one.pk: one for one in queries.sets(*self._ids)} if self.judgments else {}
         self.morphemes = self._judged_by_morpheme() if morphemes is None else morphemes
         self.proposal = self._find_proposal(proposal_id)
         self.proposed: ConceptProposal | None = self.proposal.unpack() if self.proposal else None
@@ -107,7 +109,12 @@ class Board:
 
     @cached_property
     def loans(self) -> dict[int, Loan]:
-        return {loan.form_id: loan for loan in Loan.objects.filter(layer=self.scope.layer, form__concept=self.concept)}
+        return {loan.form_id: loan for loan in queries.loans(*self._ids)}
+
+    @cached_property
+    def proposed_at(self) -> int:
+        """The revision of the dataset that the proposal was made from."""
+        return (self.proposal and queries.run(self.proposal.run_id)[0].revision) or 0
 
     @cached_property
     def group_of(self) -> dict[Row, Group]:
@@ -116,11 +123,11 @@ class Board:
     @cached_property
     def elsewhere(self) -> dict[int, list[Judgment]]:
         """The members that this sheet's sets have under other concepts."""
+        members = queries.members_elsewhere(*self._ids) if self.sets else []
+        prefetch_related_objects(members, "form__concept")
         found = defaultdict(list)
-        if self.sets and (outside := self._members_outside()):
-            members = Judgment.objects.filter(pk__in=outside).exclude(form__concept=self.concept)
-            for judgment in members.select_related("form__concept").order_by("pk"):
-                found[judgment.cognate_set_id].append(judgment)
+        for judgment in members:
+            found[judgment.cognate_set_id].append(judgment)
         return dict(found)
 
     @property
@@ -157,10 +164,6 @@ class Board:
         if known != self.sheet.letters:
             Sheet.objects.filter(pk=self.sheet.pk).update(letters=known)
 
-    def _members_outside(self) -> set[int]:
-        members = Judgment.all_objects.filter(cognate_set__in=list(self.sets), removed=False)
-        return set(members.values_list("pk", flat=True)).difference(judgment.pk for judgment in self.judgments)
-
     def _judged_by_morpheme(self) -> bool:
         if self.judgments:
             return all(judgment.span for judgment in self.judgments)
@@ -171,9 +174,8 @@ class Board:
             proposal_id = self.sheet.morpheme_proposal_id if self.morphemes else self.sheet.proposal_id
         if proposal_id is None or not self.scope.layer.with_proposals:
             return None
-        proposals = Proposal.objects.select_related("run").filter(run__layer=self.scope.layer, concept=self.concept)
-        if proposal := proposals.filter(pk=proposal_id).first():
-            return proposal
+        if found := queries.proposal(*self._ids, proposal_id):
+            return found[0]
         raise Conflict("The proposal that you saw has been replaced by a newer one.")
 
     def _make_rows(self) -> Iterator[Row]:

@@ -1,28 +1,23 @@
 """A board made ready for its template."""
 
 from dataclasses import dataclass
+from html import escape
 from itertools import groupby
 from typing import Any
 
 from django.db import models
-from django.utils.html import format_html_join
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 from annotation.review.alignments import Alignment, align_group
 from annotation.review.board import UNSORTED, Board, Group, Row, letter_place
 from annotation.review.odds import Odds
 from annotation.tags import percent, sound_cells
 
+NAME_NEXT_BEST_FROM = 0.15
 FOLD_CONCEPTS_ABOVE = 120  # words
 FOLD_SETS_ABOVE = 16
 FOLDED_SHOWS = 5  # of the surest words, and as many of the least sure
 GOLDEN_ANGLE = 137.5  # keeps the hues of sets apart
-
-ROW = (
-    '<div class="word{}" role="option" aria-selected="false" tabindex="-1" draggable="true" '
-    'data-row="{}" data-certainty="{}" data-next-best="{}"><span class="language" title="{}">{}</span>'
-    '<span class="form ipa" title="{}">{}</span>{}<span class="marks">{}</span><span class="odds">{}</span></div>'
-)
 
 
 class View(models.TextChoices):
@@ -86,36 +81,32 @@ def _set_display(board: Board, odds: Odds, group: Group, fold: bool) -> SetDispl
     if fold and len(group.rows) > FOLD_SETS_ABOVE:
         ranked = sorted(group.rows, key=lambda row: certainties[row] or 1)
         hidden = set(ranked[FOLDED_SHOWS:-FOLDED_SHOWS])
-    # One format call a row: through the template engine, rows would take most of the time of a key stroke.
-    rows = format_html_join(
-        "", ROW, (_row_fields(board, odds, row, alignment, certainties[row], row in hidden) for row in group.rows)
-    )
+    rows = mark_safe("".join(_row(board, odds, row, alignment, certainties[row], row in hidden) for row in group.rows))
     outside = board.elsewhere.get(group.cognate_set.pk, []) if group.cognate_set else []
     concepts = list(dict.fromkeys(judgment.form.concept.name for judgment in outside))
     return SetDisplay(group, state, rows, len(hidden), concepts, bool(alignment.kept))
 
 
-def _row_fields(
-    board: Board, odds: Odds, row: Row, alignment: Alignment, certainty: float | None, folded: bool
-) -> tuple[object, ...]:
+def _row(board: Board, odds: Odds, row: Row, alignment: Alignment, certainty: float | None, folded: bool) -> str:
+    """Not in a template, where rows would take most of a key stroke's time. All text passes through `escape`."""
     name, branch = board.languages[row.form.language_id]
-    best = odds.next_best(row)
-    doubtful = row in odds.doubtful
+    best, doubtful = odds.next_best(row), row in odds.doubtful
     marks = _marks(board, row, alignment)
-    if doubtful and best and best[1] >= 0.15:
+    if doubtful and best and best[1] >= NAME_NEXT_BEST_FROM:
         marks.append(("next-best", f"Next best set, at {percent(best[1])}: press =", f"or {best[0].letter}"))
+    badges = "".join(
+        f'<span class="badge {kind}" title="{escape(why)}">{escape(text)}</span>' for kind, why, text in marks
+    )
+    classes = "word" + " proposed" * (row.judgment is None) + " doubtful" * doubtful + " folded" * folded
+    figure, next_best = "" if certainty is None else f"{certainty:.3f}", best[0].letter if best else ""
+    language, text = escape(f"{name} ({branch})" if branch else name), escape(row.form.text)
     return (
-        f"{' proposed' * (row.judgment is None)}{' doubtful' * doubtful}{' folded' * folded}",
-        row.key,
-        "" if certainty is None else f"{certainty:.3f}",
-        best[0].letter if best else "",
-        f"{name} ({branch})" if branch else name,
-        name,
-        row.form.text,
-        row.form.text,
-        sound_cells(alignment.cells[row], board.scope.dataset.alphabet, alignment.ignored),
-        format_html_join("", '<span class="badge {}" title="{}">{}</span>', marks),
-        percent(certainty),
+        f'<div class="{classes}" role="option" aria-selected="false" tabindex="-1" draggable="true" '
+        f'data-row="{row.key}" data-certainty="{figure}" data-next-best="{escape(next_best)}">'
+        f'<span class="language" title="{language}">{escape(name)}</span>'
+        f'<span class="form ipa" title="{text}">{text}</span>'
+        f"{sound_cells(alignment.cells[row], board.scope.dataset.alphabet, alignment.ignored)}"
+        f'<span class="marks">{badges}</span><span class="odds">{percent(certainty)}</span></div>'
     )
 
 
@@ -131,7 +122,7 @@ def _marks(board: Board, row: Row, alignment: Alignment | None = None) -> list[t
         marks.append(("", note[:300], "note"))
     if judgment and (judgment.stale or (judgment.alignment and alignment and row not in alignment.kept)):
         marks.append(("bad", "The word or its set has changed since it was aligned or sliced. ) keeps it.", "stale"))
-    if board.proposal and judgment is None and row.form.version > (board.proposal.run.revision or 0):
+    if board.proposal and judgment is None and row.form.version and row.form.version > board.proposed_at:
         marks.append(("bad", "The word has changed since this was proposed", "edited"))
     return marks
 

@@ -3,8 +3,10 @@
 from typing import Any
 
 from django import template
+from django.db.models import QuerySet
 
 from annotation.accounts.models import User
+from annotation.prepared import prepared
 from annotation.review.board import Board
 from annotation.teams.notices import notices_for
 from annotation.teams.views.discussion import thread_context
@@ -24,7 +26,12 @@ def own_blind_layer(board: Board) -> Layer | None:
     scope = board.scope
     if scope.layer.sealed:
         return None
-    return scope.layers.filter(sealed=True, sheets__concept=board.concept).first()
+    return next(iter(_sealed_layers(scope.user.pk, board.concept.pk)), None)
+
+
+@prepared
+def _sealed_layers(owner: int, concept: int) -> QuerySet[Layer]:
+    return Layer.objects.filter(sealed=True, owner=owner, sheets__concept=concept).order_by("pk")
 
 
 @register.simple_tag

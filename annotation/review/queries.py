@@ -1,0 +1,60 @@
+"""The queries of a board. Each takes ids."""
+
+from django.db.models import QuerySet
+
+from annotation.detection.models import Proposal, Run
+from annotation.prepared import prepared
+from annotation.review.models import CognateSet, Judgment, Loan, Sheet
+from annotation.wordlists.models import Concept, Form
+
+
+@prepared
+def sheet(layer: int, concept: int) -> QuerySet[Sheet]:
+    return Sheet.objects.filter(layer=layer, concept=concept, concept__removed=False)
+
+
+@prepared
+def concept(concept: int) -> QuerySet[Concept]:
+    return Concept.objects.filter(pk=concept).defer("extra")
+
+
+@prepared
+def forms(concept: int) -> QuerySet[Form]:
+    return Form.objects.filter(concept=concept).defer("extra", "sources")
+
+
+@prepared
+def judgments(layer: int, concept: int) -> QuerySet[Judgment]:
+    return _judgments(layer, concept).defer("extra", "sources").order_by("pk")
+
+
+@prepared
+def sets(layer: int, concept: int) -> QuerySet[CognateSet]:
+    return CognateSet.objects.filter(pk__in=_judgments(layer, concept).values("cognate_set")).defer("extra")
+
+
+@prepared
+def members_elsewhere(layer: int, concept: int) -> QuerySet[Judgment]:
+    members = Judgment.objects.filter(cognate_set__in=_judgments(layer, concept).values("cognate_set"))
+    return members.exclude(form__concept=concept).order_by("pk")
+
+
+@prepared
+def loans(layer: int, concept: int) -> QuerySet[Loan]:
+    return Loan.objects.filter(layer=layer, form__concept=concept)
+
+
+@prepared
+def proposal(layer: int, concept: int, proposal: int) -> QuerySet[Proposal]:
+    return Proposal.objects.filter(pk=proposal, run__layer=layer, concept=concept)
+
+
+@prepared
+def run(run: int) -> QuerySet[Run]:
+    return Run.objects.filter(pk=run).only("revision")
+
+
+def _judgments(layer: int, concept: int) -> QuerySet[Judgment]:
+    # As a subquery, so that the planner starts from the concept's forms and does not walk the whole layer.
+    own_forms = Form.all_objects.filter(concept=concept).values("pk")
+    return Judgment.all_objects.filter(form__in=own_forms, layer=layer, removed=False)
