@@ -34,6 +34,7 @@ class SetDisplay:
     folded: int
     other_concepts: list[str]
     aligned_by_hand: bool
+    columns: int
 
     @property
     def title(self) -> str:
@@ -84,7 +85,7 @@ def _set_display(board: Board, odds: Odds, group: Group, fold: bool) -> SetDispl
     rows = mark_safe("".join(_row(board, odds, row, alignment, certainties[row], row in hidden) for row in group.rows))
     outside = board.elsewhere.get(group.cognate_set.pk, []) if group.cognate_set else []
     concepts = list(dict.fromkeys(judgment.form.concept.name for judgment in outside))
-    return SetDisplay(group, state, rows, len(hidden), concepts, bool(alignment.kept))
+    return SetDisplay(group, state, rows, len(hidden), concepts, bool(alignment.kept), max(alignment.width, 1))
 
 
 def _row(board: Board, odds: Odds, row: Row, alignment: Alignment, certainty: float | None, folded: bool) -> str:

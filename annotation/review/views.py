@@ -66,6 +66,8 @@ def act(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse:
         edit = repeated.edit
     except Conflict as conflict:
         status, refusal = 409, f"Not saved. {conflict}"
+    if status == 200 and "brief" in request.GET:  # the page holds the next board already
+        return HttpResponse(edit.summary if edit else "", content_type="text/plain; charset=utf-8")
     if status == 200:
         shown = action.posted["then"] or (_concept_of(scope, edit, concept_id) if edit else concept_id)
     view = action.posted["view"] if shown == concept_id else request.GET.get("view")

@@ -116,6 +116,5 @@ export function reset(rowKey = null) {
   unfolded.clear();
   key = rowKey;
   column = null;
-  byId("sets").scrollTo(0, 0);
   restore(0);
 }

@@ -2,7 +2,7 @@
 
 import * as cursor from "./cursor.js";
 import { board, byId, conceptUrl, say } from "./page.js";
-import { reloadQueue } from "./queue.js";
+import { lookAhead, reloadQueue } from "./queue.js";
 import { refresh, request } from "./server.js";
 import { idleFor, takeTurn } from "./turns.js";
 
@@ -11,14 +11,16 @@ const AT_REST_MS = 1_500;
 const QUEUE_EVERY_MS = 15_000;
 let queueState = null;
 let queueLoaded = 0;
+let aheadState = null;
 
 const atRest = () => idleFor() > AT_REST_MS && !byId("dialog").open && !cursor.hasSelection();
 
 async function beat() {
-  const seen = board();
-  const { concept, version, proposal, view } = seen.dataset;
+  const { concept, version, proposal, view } = board().dataset;
   const news = JSON.parse((await request(conceptUrl(concept, "pulse/"), { proposal, view })).text);
-  if (board() !== seen) return;
+  if (board().dataset.concept !== concept || board().dataset.version !== version) return;
+  if (news.queue !== aheadState && aheadState !== null) lookAhead();
+  aheadState = news.queue;
   byId("others").textContent = news.others.length ? `Also here: ${news.others.join(", ")}` : "";
   if (!atRest()) return;
   const edited = String(news.version) !== version;

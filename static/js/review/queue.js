@@ -1,7 +1,10 @@
 // The list of concepts. The part up to the current one keeps its order; the rest follows the newest proposals.
 
 import { board, byId, conceptUrl, parse, withQuery } from "./page.js";
-import { fetchFragment } from "./server.js";
+import { fetchAhead, fetchFragment } from "./server.js";
+
+const LOOK_AHEAD_AFTER_MS = 60; // once this board has been painted
+let lookTimer;
 
 const options = byId("queue-options");
 const chosenOptions = () => Object.fromEntries(new FormData(options));
@@ -17,6 +20,8 @@ export function nextOpen() {
   const after = [...all.slice(index + 1), ...all.slice(0, Math.max(index, 0))];
   return after.find((entry) => entry.classList.contains("open"))?.dataset.concept;
 }
+
+export const lookAhead = () => fetchAhead([neighbour(1), nextOpen()]);
 
 export function showStatus(concept, status) {
   const entry = entryOf(concept);
@@ -36,6 +41,8 @@ function showCurrent() {
   old?.removeAttribute("aria-current");
   entry?.setAttribute("aria-current", "page");
   entry?.scrollIntoView({ block: "nearest" });
+  clearTimeout(lookTimer);
+  lookTimer = setTimeout(lookAhead, LOOK_AHEAD_AFTER_MS);
 }
 
 function addLinks() {

@@ -2,6 +2,7 @@
 
 import * as cursor from "./cursor.js";
 import { board, boardUrl, byId, conceptUrl, parse, say, showSaveState, warn } from "./page.js";
+import { patch, remember, replace } from "./patch.js";
 
 const ANSWER_WITHIN_MS = 15_000;
 const RETRY_AFTER_MS = 1_000;
@@ -28,9 +29,21 @@ export async function fetchFragment(url) {
   throw new Refused(explain(answer));
 }
 
+// The boards that are likely to be wanted next, by their address. Acting on one that has aged is a conflict like any other.
+let ahead = new Map();
+
+const addressOf = (concept) => conceptUrl(concept, "", { view: chosenView });
+
+export function fetchAhead(concepts) {
+  const boards = (ahead = new Map());
+  for (const address of new Set(concepts.filter(Boolean).map(addressOf))) {
+    fetchFragment(address).then((html) => boards.set(address, html), () => {});
+  }
+}
+
 export async function openConcept(concept, view) {
   chosenView = view ?? chosenView;
-  draw(await fetchFragment(conceptUrl(concept, "", { view: chosenView })));
+  draw(ahead.get(addressOf(concept)) ?? (await fetchFragment(addressOf(concept))));
   warn("");
 }
 
@@ -43,17 +56,20 @@ export async function act(action, fields = {}) {
   const { concept, version, proposal, view } = board().dataset;
   const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const body = { action, key, version, proposal, view, rows: cursor.chosen().join(" "), ...fields };
+  const following = fields.then && ahead.get(addressOf(fields.then));
+  if (following) body.then = "";
+  if (action === "undo" || action === "redo" || action === "link" || board().dataset.spansConcepts) ahead = new Map();
   link.saving = true;
   showSaveState("saving");
-  const answer = await insist(conceptUrl(concept, "act/", { view: chosenView }), body);
+  const answer = await insist(conceptUrl(concept, "act/", { view: chosenView, brief: following && "yes" }), body);
   link.saving = false;
   showSaveState(answer.status === 200 || answer.status === 400 ? "saved" : "unsaved");
   if (answer.status !== 200 && (answer.status !== 409 || answer.plain)) throw new Refused(explain(answer));
   cursor.clearSelection();
-  draw(answer.text);
+  draw(answer.plain ? following : answer.text);
   if (answer.status === 409) throw new Refused(`${board().dataset.refusal} This is how it stands now.`, { cause: "conflict" });
   warn("");
-  say(board().dataset.said || "Nothing needed changing.");
+  say((answer.plain ? answer.text : board().dataset.said) || "Nothing needed changing.");
 }
 
 async function insist(url, body) {
@@ -83,13 +99,17 @@ function explain(answer) {
 function draw(html) {
   const before = { ...board().dataset };
   const index = cursor.allRows().indexOf(cursor.current());
-  for (const part of [...parse(html).children]) byId(part.id).replaceWith(part);
+  const parts = parse(html);
+  const update = parts.getElementById("board").dataset.concept === before.concept ? patch : replace;
+  if (update === replace) byId("sets").scrollTo(0, 0);
+  for (const part of [...parts.children]) update(byId(part.id), part);
   htmx.process(byId("head"));
   const { concept, name, view } = board().dataset;
   if (concept === before.concept) {
     cursor.restore(index);
   } else {
     cursor.reset();
+    ahead = new Map();
     document.title = name + document.title.slice(before.name.length);
   }
   if (concept !== before.concept || view !== before.view) {
@@ -98,3 +118,5 @@ function draw(html) {
   }
   document.dispatchEvent(new Event("review:board"));
 }
+
+["head", "board", "suggestions"].map(byId).forEach(remember);
