@@ -119,7 +119,7 @@ def _marks(board: Board, row: Row, alignment: Alignment | None = None) -> list[t
         marks.append(("warn", "A doubtful judgment", "doubt"))
     if loan:
         marks.append(("info", f"Borrowed from {loan.source}" if loan.source else "Borrowed", "loan"))
-    if note := (judgment and judgment.note) or row.form.note:
+    if note := (judgment and judgment.note) or (alignment and row.form.note):  # the grid has no room for a word's
         marks.append(("", note[:300], "note"))
     if judgment and (judgment.stale or (judgment.alignment and alignment and row not in alignment.kept)):
         marks.append(("bad", "The word or its set has changed since it was aligned or sliced. ) keeps it.", "stale"))

@@ -21,13 +21,14 @@ WORDS_SHOWN = 5
 EDITS_SHOWN = 4
 
 
-def evidence_context(board: Board, row: Row, other: Row | None) -> dict[str, Any]:
+def evidence_context(board: Board, row: Row, other: Row | None, *, all_words: bool = False) -> dict[str, Any]:
     odds = Odds(board)
     group = board.group_of[row]
     words = odds.with_words(row)
     other = other or _closest(board, row, words)
     columns = explain_pair(board, row, other) if other else []
-    described = [(one, board.language_name(one), board.group_of[one].letter, share) for one, share in words]
+    shown = words if all_words else words[:WORDS_SHOWN]
+    described = [(one, board.language_name(one), board.group_of[one].letter, share) for one, share in shown]
     return {
         "board": board,
         "row": row,
@@ -36,8 +37,9 @@ def evidence_context(board: Board, row: Row, other: Row | None) -> dict[str, Any
         "loan": board.loans.get(row.form.pk),
         "certainty": odds.certainty(row),
         "sets": odds.with_sets(row)[:SETS_SHOWN],
-        "words": described[:WORDS_SHOWN],
-        "more_words": described[WORDS_SHOWN:],
+        "words": described,
+        "more_words": len(words) - len(shown),
+        "all_words": all_words,
         "other": other,
         "other_language": other and board.language_name(other),
         "pair_probability": next((share for one, share in words if one is other), None),

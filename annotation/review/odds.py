@@ -113,7 +113,7 @@ class Odds:
             joins = float(self._with_rival[place])
             # A word that leaves goes to its rival set as often as that beats standing alone.
             moving, alone = misplaced * min(2 * joins, 1), misplaced * max(1 - 2 * joins, 0)
-            if moving > alone:
+            if moving > alone and joins > self._with_own[place]:  # or a merge is the better suggestion
                 moves.append(Suggestion("move", moving, moving * weight, source, row, self.groups[self._rival[place]]))
             else:
                 moves.append(Suggestion("split", alone, alone * weight, source, row))

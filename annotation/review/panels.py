@@ -26,7 +26,8 @@ def evidence(request: HttpRequest, scope: Scope, concept_id: int) -> HttpRespons
         board = _board_on_screen(request, scope, concept_id)
         if (row := board.rows.get(request.GET.get("row", ""))) is None:
             return HttpResponse()
-        context = evidence_context(board, row, board.rows.get(request.GET.get("other", "")))
+        other = board.rows.get(request.GET.get("other", ""))
+        context = evidence_context(board, row, other, all_words="all" in request.GET)
         return render(request, "review/_evidence.html", context)
 
 

@@ -10,12 +10,12 @@ let shown;
 
 const subject = () => `${boardUrl("")} ${board().dataset.version} ${cursor.current()?.dataset.row}`;
 
-export function showEvidence(other) {
+export function showEvidence(other, all) {
   clearTimeout(timer);
   shown = subject();
   htmx.trigger(panel, "htmx:abort");
   const row = cursor.current()?.dataset.row;
-  if (row) htmx.ajax("GET", boardUrl("evidence/", { row, other }), { source: panel, target: panel }).catch(() => (shown = null));
+  if (row) htmx.ajax("GET", boardUrl("evidence/", { row, other, all }), { source: panel, target: panel }).catch(() => (shown = null));
   else panel.replaceChildren();
 }
 
@@ -29,6 +29,6 @@ function follow() {
 document.addEventListener("review:cursor", follow);
 document.addEventListener("review:board", follow);
 panel.addEventListener("click", ({ target }) => {
-  const other = target.closest("[data-other]")?.dataset.other;
-  if (other) showEvidence(other);
+  const { other, all } = target.closest("[data-other]")?.dataset ?? {};
+  if (other) showEvidence(other, all);
 });

@@ -37,6 +37,7 @@ export function warn(text) {
 
 export function showSaveState(state) {
   const label = byId("save-state");
+  if (label.dataset.state === state) return;
   label.dataset.state = state;
   label.textContent = { saved: "Saved", saving: "Saving…", unsaved: "Not saved" }[state];
 }

@@ -5,6 +5,7 @@ import { board, boardUrl, byId, conceptUrl, parse, say, showSaveState, warn } fr
 import { patch, remember, replace } from "./patch.js";
 
 const ANSWER_WITHIN_MS = 15_000;
+const SAY_SAVING_AFTER_MS = 100; // sooner would flicker at every key
 const RETRY_AFTER_MS = 1_000;
 const headers = { ...JSON.parse(document.body.getAttribute("hx-headers")), "HX-Request": "true" };
 
@@ -60,9 +61,10 @@ export async function act(action, fields = {}) {
   if (following) body.then = "";
   if (action === "undo" || action === "redo" || action === "link" || board().dataset.spansConcepts) ahead = new Map();
   link.saving = true;
-  showSaveState("saving");
+  const slow = setTimeout(() => link.broken || showSaveState("saving"), SAY_SAVING_AFTER_MS);
   const answer = await insist(conceptUrl(concept, "act/", { view: chosenView, brief: following && "yes" }), body);
   link.saving = false;
+  clearTimeout(slow);
   showSaveState(answer.status === 200 || answer.status === 400 ? "saved" : "unsaved");
   if (answer.status !== 200 && (answer.status !== 409 || answer.plain)) throw new Refused(explain(answer));
   cursor.clearSelection();
