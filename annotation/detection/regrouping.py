@@ -14,6 +14,7 @@ from annotation.detection.models import Run
 from annotation.detection.runs import detection_of, may_propose, require_proposing
 from annotation.errors import Conflict
 from annotation.jobs.services import start_job
+from annotation.review.models import Judgment
 from annotation.wordlists.store import load_wordlist
 from engine.cognates.comparison import score_sets
 from engine.cognates.evaluation import PartitionScores
@@ -81,8 +82,11 @@ def may_remove(scope: Scope, run: Run) -> bool:
 
 
 def remove_run(scope: Scope, run: Run) -> None:
-    if not may_remove(scope, run):
-        raise PermissionDenied("A run for comparison can be removed once it has ended, by its owner or a curator.")
+    if not may_remove(scope, run) or Judgment.all_objects.filter(proposal__run=run).exists():
+        raise PermissionDenied(
+            "A run for comparison can be removed once it has ended, by its owner or a curator, "
+            "unless a judgment accepted one of its proposals."
+        )
     run.job.delete()
 
 

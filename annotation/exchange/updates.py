@@ -106,14 +106,15 @@ def apply_update(
 
 def _former_words(scope: Scope) -> Former:
     """Spellings that someone corrected or removed here, which an older file must not bring back."""
-    edits = scope.dataset.edits.filter(kind__in=["correct word", "remove word"], reverted_by=None)
+    edits = scope.dataset.edits.filter(kind__in=["correct word", "remove word"])
     changes = [each for log in edits.values_list("changes", flat=True) for each in log if each["table"] == "form"]
     forms = Form.all_objects.select_related("language", "concept").in_bulk({change["id"] for change in changes})
     former = {}
     for change in changes:
         form = forms[change["id"]]
         text = change["before"].get("text", form.text)
-        former[form.language.identifier, form.concept.identifier, text] = form.identifier
+        if form.removed or text != form.text:  # or the edit has been undone
+            former[form.language.identifier, form.concept.identifier, text] = form.identifier
     return former
 
 

@@ -30,10 +30,9 @@ def describe_set(
     proto_form: str | None = None,
     note: str | None = None,
     sources: Sequence[str] | None = None,
-    key: str | None = None,
 ) -> CognateSet:
     """`None` leaves a field as it is."""
-    with editing(scope, "describe set", key=key) as draft:
+    with editing(scope, "describe set") as draft:
         found: CognateSet = get_object_or_404(CognateSet.all_objects, layer=scope.layer, pk=set_id)
         draft.expect(found, version, f"Set {found.identifier}")
         if found.removed:

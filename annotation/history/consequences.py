@@ -4,6 +4,7 @@ from django.db.models import Exists, OuterRef
 
 from annotation.errors import Conflict
 from annotation.history.draft import Draft
+from annotation.history.models import Change
 from annotation.review.models import CognateSet, Judgment, Loan, Sheet, Status
 from annotation.wordlists.models import Concept, Form, Language, Layer
 
@@ -48,6 +49,20 @@ def refuse_orphans(draft: Draft) -> None:
     ):
         if orphan := orphans.first():
             raise Conflict(f"That would leave the word {orphan.text} without its {owner.__name__.lower()}.")
+
+
+def refuse_namesakes(draft: Draft) -> None:
+    """An undo may bring back a name that has been given to another since."""
+    if draft.reverts is None:
+        return
+    named: list[tuple[Language | Concept, Change]] = [*draft.changed(Language), *draft.changed(Concept)]
+    for row, change in named:
+        if not row.removed and not {"name", "removed"}.isdisjoint(change["after"]):
+            newer = type(row).objects.filter(
+                dataset=draft.dataset, version__range=(draft.reverts.number + 1, draft.number - 1)
+            )
+            if newer.filter(name=row.name).exists():
+                raise Conflict(f"Another has been called “{row.name}” since. Rename that one first.")
 
 
 def add_sheets(draft: Draft) -> None:

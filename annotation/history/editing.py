@@ -52,6 +52,7 @@ def _save(draft: Draft, key: str | None) -> None:
         if not scope.can_edit_words:
             raise PermissionDenied("Words are shared by everyone, so they cannot be changed in a blind round.")
         consequences.refuse_orphans(draft)
+        consequences.refuse_namesakes(draft)
         dataset.words_revision = draft.number
     consequences.keep_sets_in_use(draft)
     consequences.add_sheets(draft)

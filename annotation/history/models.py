@@ -5,6 +5,8 @@ from django.db import models
 from annotation.accounts.models import User
 from annotation.wordlists.models import Dataset, Layer
 
+UNDO, REDO = "undo", "redo"  # kinds of edit
+
 
 class Change(TypedDict):
     """The fields of one row that an edit changed. A new row was `{"removed": True}` before."""

@@ -63,13 +63,13 @@ class Plan:
         ]
 
 
-def restore(scope: Scope, subject: Subject, number: int, revision: int | None, *, key: str | None = None) -> Edit:
+def restore(scope: Scope, subject: Subject, number: int, revision: int | None) -> Edit:
     """To the state just after the edit of this number, or as uploaded for 0. It is a new edit, and can be undone.
 
     `revision` is the dataset's when its history was seen: a later change to the subject refuses the restore.
     """
     point = f"it was after edit {number}" if number else "it was uploaded"
-    with editing(scope, "restore", f"Restored {subject.title} as {point}", key=key) as draft:
+    with editing(scope, "restore", f"Restored {subject.title} as {point}") as draft:
         if not 0 <= number <= draft.dataset.revision:
             raise InputError(f"The history has no edit {number}.")
         plan = plan_restore(scope, subject, number)

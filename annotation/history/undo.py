@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import TypeVar
 
 from django.db.models import Max, QuerySet
 
@@ -10,16 +9,12 @@ from annotation.access.models import Role
 from annotation.access.scope import Scope
 from annotation.detection.models import Proposal
 from annotation.errors import Conflict
+from annotation.history.clashes import clashes_with_later_work
 from annotation.history.draft import TABLES, Draft
 from annotation.history.editing import editing
-from annotation.history.models import Change, Edit
-from annotation.review.models import Judgment, Loan, Sheet, Status
+from annotation.history.models import REDO, UNDO, Change, Edit
 from annotation.wordlists.tracked import Tracked
 from engine.errors import InputError
-
-UNDO, REDO = "undo", "redo"
-
-Mark = TypeVar("Mark", Judgment, Loan)
 
 
 def undo_last(scope: Scope, *, key: str | None = None) -> Edit:
@@ -42,11 +37,11 @@ def redo_last(scope: Scope, *, key: str | None = None) -> Edit:
     return _saved(draft)
 
 
-def undo_edit(scope: Scope, edit: Edit, *, key: str | None = None) -> Edit:
+def undo_edit(scope: Scope, edit: Edit) -> Edit:
     """Undo one edit from anywhere in the history. Someone else's takes a curator."""
     if edit.author_id != scope.user.pk:
         scope.require(Role.CURATOR)
-    with editing(scope.in_layer(edit.layer_id), REDO if edit.kind == UNDO else UNDO, key=key) as draft:
+    with editing(scope.in_layer(edit.layer_id), REDO if edit.kind == UNDO else UNDO) as draft:
         if Edit.objects.filter(reverts=edit).exists():
             raise Conflict("That has been undone already.")
         _revert(draft, edit)
@@ -84,7 +79,7 @@ def _revert(draft: Draft, edit: Edit) -> None:
         if before.get("proposal_id") in pruned:
             before = before | {"proposal_id": None}
         draft.update(row, **before)
-    if _judged_anew(draft, edit) or _approves_later_work(draft, edit):
+    if clashes_with_later_work(draft, edit):
         raise refusal
     draft.reverts = edit
     draft.summary = f"{'Undid' if draft.kind == UNDO else 'Redid'}: {subject}"
@@ -94,27 +89,3 @@ def _pruned_proposals(edit: Edit) -> set[int]:
     """A proposal is kept only while a judgment names it, and the edit may have moved the last of those."""
     named = {pk for change in edit.changes if (pk := change["before"].get("proposal_id"))}
     return named - set(Proposal.objects.filter(pk__in=named).values_list("pk", flat=True))
-
-
-def _judged_anew(draft: Draft, edit: Edit) -> bool:
-    """Whether a judgment or loan that would come back has a successor."""
-    return _has_successor(draft, edit, Judgment) or _has_successor(draft, edit, Loan)
-
-
-def _has_successor(draft: Draft, edit: Edit, model: type[Mark]) -> bool:
-    forms = {row.form_id for row, change in draft.changed(model) if change["after"].get("removed") is False}
-    return (
-        bool(forms) and model.objects.filter(layer=edit.layer_id, created_in__gt=edit.number, form__in=forms).exists()
-    )
-
-
-def _approves_later_work(draft: Draft, edit: Edit) -> bool:
-    """Whether an approval would come back on a concept that has been edited since."""
-    approved = [
-        sheet.concept_id for sheet, change in draft.changed(Sheet) if change["after"].get("status") == Status.APPROVED
-    ]
-    standing = Edit.objects.filter(layer=edit.layer_id, number__gt=edit.number, reverted_by=None)
-    if edit.kind == UNDO:
-        standing = standing.exclude(author=edit.author_id, kind=REDO)  # the redos that led back up to this one
-    touching = standing.exclude(kind=UNDO).filter(touches__subject="concept", touches__subject_id__in=approved)
-    return bool(approved) and touching.exists()

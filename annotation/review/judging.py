@@ -22,9 +22,9 @@ def accept(scope: Scope, seen: Seen) -> Edit | None:
     return change.draft.saved
 
 
-def accept_in_bulk(scope: Scope, concepts: Sequence[Seen], *, key: str | None = None) -> Edit | None:
+def accept_in_bulk(scope: Scope, concepts: Sequence[Seen]) -> Edit | None:
     summary = f"Accepted {len(concepts)} concept{'s' * (len(concepts) != 1)} in bulk"
-    with editing(scope, "accept in bulk", summary, key=key) as draft:
+    with editing(scope, "accept in bulk", summary) as draft:
         for seen in concepts:
             change = BoardChange(draft, seen, in_bulk=True)
             _accept(change)

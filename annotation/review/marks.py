@@ -44,7 +44,8 @@ def annotate_word(
         if row.judgment:
             cited = checked_citations(scope.dataset, sources, row.judgment.sources)
             change.draft.update(row.judgment, note=note, sources=cited)
-        _set_loan(change, row.form, loan or bool(loan_source), typed(loan_source))
+        names_a_first_lender = bool(loan_source) and row.form.pk not in change.board.loans
+        _set_loan(change, row.form, loan or names_a_first_lender, typed(loan_source))
         change.say(f"Annotated {change.board.describe([row])}")
     return change.draft.saved
 

@@ -69,7 +69,7 @@ def act(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse:
     if status == 200 and "brief" in request.GET:  # the page holds the next board already
         return HttpResponse(edit.summary if edit else "", content_type="text/plain; charset=utf-8")
     if status == 200:
-        shown = action.posted["then"] or (_concept_of(scope, edit, concept_id) if edit else concept_id)
+        shown = _concept_after(scope, concept_id, action.posted["then"], edit)
     view = action.posted["view"] if shown == concept_id else request.GET.get("view")
     with steady_reading():
         context = _board(scope, shown, view, proposal_id if shown == concept_id else None)
@@ -142,13 +142,11 @@ def _queue(request: HttpRequest, scope: Scope) -> dict[str, Any]:
     }
 
 
-def _concept_of(scope: Scope, edit: Edit, current: int) -> int:
-    """An undo may reach back to another concept, and then shows that one."""
-    if edit.reverts_id is None:
-        return current
-    touched = edit.touches.filter(subject=Touch.Subject.CONCEPT).values("subject_id")
-    concepts = list(sheets_of(scope.layer).filter(concept__in=touched).values_list("concept_id", flat=True))
-    if concepts and current not in concepts:
-        return int(concepts[0])
-    still_there = sheets_of(scope.layer).order_by("concept__position")
-    return current if still_there.filter(concept_id=current).exists() else still_there[0].concept_id
+def _concept_after(scope: Scope, current: int, wanted: int | None, edit: Edit | None) -> int:
+    """The concept to show after an action. An undo may reach back to another, or take this one away."""
+    sheets = sheets_of(scope.layer).order_by("concept__position").values_list("concept_id", flat=True)
+    if edit is None or edit.reverts_id is None:
+        return wanted if wanted and sheets.filter(concept=wanted).exists() else current
+    touched = list(sheets.filter(concept__in=edit.touches.filter(subject=Touch.Subject.CONCEPT).values("subject_id")))
+    candidates = touched or list(sheets)
+    return current if current in candidates or not candidates else candidates[0]

@@ -52,10 +52,10 @@ def compare_concept(scope: Scope, round_: Round, concept_id: int) -> Comparison:
 
 
 @transaction.atomic
-def take_over_agreement(scope: Scope, round_id: int, *, key: str | None = None) -> Edit | None:
+def take_over_agreement(scope: Scope, round_id: int) -> Edit | None:
     """Give the team every set on which all agree, in one edit. It only adds: no judgment of the team's changes."""
     scope, round_ = _as_adjudicator(scope, round_id)
-    with editing(scope, "take over", f"Took over the agreement of “{round_.name}”", key=key) as draft:
+    with editing(scope, "take over", f"Took over the agreement of “{round_.name}”") as draft:
         concept_ids = list(cases_of(round_).filter(settled=False).values_list("concept", flat=True))
         opinions, team = read_round(round_, concept_ids), read_opinions(scope.layer, concept_ids)
         verdicts, unanimous = [], []
@@ -80,14 +80,13 @@ def settle(
     reason: str,
     *,
     loans: Collection[int] = (),
-    key: str | None = None,
 ) -> Case:
     """Decide a concept's differences, as `compare_concept` gave them at this version of the team's sheet.
 
     `choices` gives each disputed block's letter the letter of its set. `loans` are the disputed loans that stand.
     """
     scope, round_ = _as_adjudicator(scope, round_id)
-    with editing(scope, "adjudicate", key=key) as draft:
+    with editing(scope, "adjudicate") as draft:
         case = get_object_or_404(cases_of(round_), concept=concept_id)
         comparison = compare_concept(scope, round_, concept_id)
         if version is None:

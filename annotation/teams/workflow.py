@@ -21,12 +21,10 @@ from annotation.wordlists.models import Layer
 from engine.errors import InputError
 
 
-def assign(
-    scope: Scope, concept_ids: Collection[int], user_ids: Collection[int], *, key: str | None = None
-) -> Edit | None:
+def assign(scope: Scope, concept_ids: Collection[int], user_ids: Collection[int]) -> Edit | None:
     """Deal the concepts out to these people in turn. With nobody, take them back."""
     _require_curator(scope)
-    with editing(scope, "assign", key=key) as draft:
+    with editing(scope, "assign") as draft:
         people, sheets = chosen_annotators(scope, user_ids), _sheets(scope, concept_ids)
         received = defaultdict(list)
         for sheet, person in zip(sheets, cycle([user.pk for user in people] or [None])):
@@ -48,10 +46,10 @@ def release_assignments(scope: Scope, user: User) -> None:
             draft.update(sheet, assignee_id=None)
 
 
-def approve(scope: Scope, versions: Mapping[int, int | None], *, key: str | None = None) -> Edit | None:
+def approve(scope: Scope, versions: Mapping[int, int | None]) -> Edit | None:
     """Approve reviewed concepts, each by its id and the version of its sheet that was seen: all of them or none."""
     _require_curator(scope)
-    with editing(scope, "approve", key=key) as draft:
+    with editing(scope, "approve") as draft:
         sheets = _sheets(scope, versions)
         for sheet in sheets:
             _expect_reviewed(draft, sheet, versions[sheet.concept_id])
@@ -60,13 +58,11 @@ def approve(scope: Scope, versions: Mapping[int, int | None], *, key: str | None
     return draft.saved
 
 
-def send_back(
-    scope: Scope, concept_id: int, version: int | None, reason: str, *, key: str | None = None
-) -> Edit | None:
+def send_back(scope: Scope, concept_id: int, version: int | None, reason: str) -> Edit | None:
     """Reopen a concept in the queue of its assignee or, if it has none, of whoever reviewed it."""
     _require_curator(scope)
     reason = checked_text(reason, "reason", 500)
-    with editing(scope, "send back", key=key) as draft:
+    with editing(scope, "send back") as draft:
         (sheet,) = _sheets(scope, [concept_id])
         _expect_reviewed(draft, sheet, version)
         reviewer = annotators(scope).filter(pk=sheet.reviewer_id or 0).values_list("pk", flat=True).first()

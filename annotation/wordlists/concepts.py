@@ -13,8 +13,8 @@ from annotation.wordlists.words import typed
 from engine.errors import InputError
 
 
-def add_concept(scope: Scope, name: str, concepticon_id: str = "", *, key: str | None = None) -> Concept:
-    with editing(scope, "add concept", key=key) as draft:
+def add_concept(scope: Scope, name: str, concepticon_id: str = "") -> Concept:
+    with editing(scope, "add concept") as draft:
         concepts = scope.dataset.concepts.all()
         concept = Concept(
             dataset=scope.dataset,
@@ -34,10 +34,9 @@ def correct_concept(
     *,
     name: str | None = None,
     concepticon_id: str | None = None,
-    key: str | None = None,
 ) -> Concept:
     """`None` leaves a field as it is."""
-    with editing(scope, "correct concept", key=key) as draft:
+    with editing(scope, "correct concept") as draft:
         concept = _concept_to_change(draft, concept_id, version)
         draft.summary = f"Corrected the concept “{concept.name}”"
         if name is not None and typed(name) != typed(concept.name):
@@ -47,9 +46,9 @@ def correct_concept(
     return concept
 
 
-def remove_concept(scope: Scope, concept_id: int, version: int | None, *, key: str | None = None) -> None:
+def remove_concept(scope: Scope, concept_id: int, version: int | None) -> None:
     """With its words."""
-    with editing(scope, "remove concept", key=key) as draft:
+    with editing(scope, "remove concept") as draft:
         concept = _concept_to_change(draft, concept_id, version)
         draft.summary = f"Removed the concept “{concept.name}”{remove_with_words(draft, concept)}"
 

@@ -16,8 +16,8 @@ from annotation.wordlists.words import MAX_TYPED_LENGTH, typed
 from engine.errors import InputError
 
 
-def add_language(scope: Scope, name: str, glottocode: str = "", group: str = "", *, key: str | None = None) -> Language:
-    with editing(scope, "add language", key=key) as draft:
+def add_language(scope: Scope, name: str, glottocode: str = "", group: str = "") -> Language:
+    with editing(scope, "add language") as draft:
         languages = scope.dataset.languages.all()
         language = Language(
             dataset=scope.dataset,
@@ -41,10 +41,9 @@ def correct_language(
     name: str | None = None,
     glottocode: str | None = None,
     group: str | None = None,
-    key: str | None = None,
 ) -> Language:
     """`None` leaves a field as it is."""
-    with editing(scope, "correct language", key=key) as draft:
+    with editing(scope, "correct language") as draft:
         language = _language_to_change(draft, language_id, version)
         draft.summary = f"Corrected the language {language.name}"
         if name is not None and typed(name) != typed(language.name):
@@ -56,9 +55,9 @@ def correct_language(
     return language
 
 
-def remove_language(scope: Scope, language_id: int, version: int | None, *, key: str | None = None) -> None:
+def remove_language(scope: Scope, language_id: int, version: int | None) -> None:
     """With its words."""
-    with editing(scope, "remove language", key=key) as draft:
+    with editing(scope, "remove language") as draft:
         language = _language_to_change(draft, language_id, version)
         draft.summary = f"Removed the language {language.name}{remove_with_words(draft, language)}"
 
@@ -69,13 +68,12 @@ def arrange_languages(
     groups: Mapping[int, str] | None = None,
     *,
     revision: int | None = None,
-    key: str | None = None,
 ) -> None:
     """`order` names every language by its id; `None` leaves the order to groups and similarity.
 
     `revision` is the dataset's, when the languages were seen.
     """
-    with editing(scope, "arrange languages", key=key) as draft:
+    with editing(scope, "arrange languages") as draft:
         languages = {language.pk: language for language in scope.dataset.languages.all()}
         if revision is not None and (
             changed := Language.all_objects.filter(dataset=scope.dataset, version__gt=revision)

@@ -57,7 +57,9 @@ def correct_form(
     sources: Sequence[str] | None = None,
     key: str | None = None,
 ) -> Form:
-    """`None` leaves a field as it is. Segments that merely followed the old spelling follow the new one."""
+    """`None` leaves a field as it is. Segments that merely followed the old spelling follow the new one, and
+    emptied ones are made from the spelling.
+    """
     with editing(scope, "correct word", key=key) as draft:
         form = _form_to_change(draft, form_id, version)
         draft.summary = f"Corrected {form.language.name} {form.text} in “{form.concept.name}”"
@@ -68,7 +70,7 @@ def correct_form(
             if new == old == list(form.language.segment(form.text)):
                 new = list(form.language.segment(text))
             draft.update(form, text=text)
-        set_segments(draft, form, new)
+        set_segments(draft, form, new if new or not old else form.language.segment(form.text))
         draft.update(form, note=form.note if note is None else note)
         if sources is not None:
             draft.update(form, sources=checked_citations(scope.dataset, sources, form.sources))
@@ -97,7 +99,7 @@ def follow_segments(span: str, stale: bool, old: list[str], new: list[str]) -> d
     """What becomes of a sliced or aligned judgment's fields when its word's segments change."""
     before = read_span(span)
     after = _follow(before, old, new) if before else ()
-    same_sounds = bool(before) and [old[i] for i in before if i < len(old)] == [new[i] for i in after]
+    same_sounds = bool(before) and [old[i] for i in before if i < len(old)] == [new[i] for i in after if i < len(new)]
     return {"span": write_span(after), "stale": stale or not same_sounds}
 
 
@@ -111,7 +113,7 @@ def _follow(span: Span, old: list[str], new: list[str]) -> Span:
             moved += range(new_start, new_end)
     if not any(old[position] in BOUNDARIES for position in span if position < len(old)):
         moved = list(takewhile(lambda i: new[i] not in BOUNDARIES, dropwhile(lambda i: new[i] in BOUNDARIES, moved)))
-    return tuple(moved) or tuple(range(len(new)))
+    return tuple(moved) or tuple(range(len(new))) or span  # never empty, which would mean the whole word
 
 
 def _form_to_change(draft: Draft, form_id: int, version: int | None) -> Form:

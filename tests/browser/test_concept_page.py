@@ -148,6 +148,20 @@ def test_when_the_server_goes_away_in_mid_edit_the_page_says_so_and_saves_once_i
     assert (Edit.objects.count(), Judgment.objects.filter(doubt=True).count()) == (1, 1)
 
 
+def test_an_enter_typed_ahead_does_not_push_a_dialog_past_a_conflict(open_page, judged):
+    first, second, held = open_page(judged.user), open_page(judged.user), []
+    second.route("**/act/*", lambda route: held.append(route), times=1)
+    press(show(second, judged), "#", *"mine")
+    press(show(first, judged), "#", *"theirs", "Enter")
+    with second.expect_request("**/act/*"):
+        second.keyboard.press("Enter")
+    second.keyboard.press("Enter")
+    held[0].continue_()
+    expect(second.locator("dialog [role=alert]")).to_contain_text("Not saved")
+    settle(second)
+    assert site.board_of(judged, "hand").group("A").cognate_set.proto_form == "theirs"
+
+
 def test_a_refused_dialog_keeps_what_was_typed(page, judged):
     press(show(page, judged), "#")
     page.get_by_label("Proto-form").fill("*handuz")

@@ -56,6 +56,7 @@ def profile_page(request: HttpRequest, scope: Scope, language_id: int) -> HttpRe
     language = get_object_or_404(scope.dataset.languages, pk=language_id)
     profile = profile_of(language)
     rules = _rules_in(request.POST) if "grapheme" in request.POST else _rules_of(profile)
+    version = number_in(request.POST, "version")
     try:
         if file := request.FILES.getlist("file"):
             limits.check_size(file[0].size or 0, limits.PROFILE_BYTES, "The profile")
@@ -65,13 +66,18 @@ def profile_page(request: HttpRequest, scope: Scope, language_id: int) -> HttpRe
         elif request.method == "POST":
             profile = parse_rules(rules)
         if "save" in request.POST:
-            version = number_in(request.POST, "version")
             changed = save_profile(scope, language.pk, profile, version, replace_own="replace_own" in request.POST)
             messages.success(request, f"Saved the profile. {changed:,} words have new segments.")
             return redirect(scope.url("profile", language.pk))
-    except (InputError, Conflict) as error:
+    except InputError as error:
         messages.error(request, str(error))
-    context = {"rules": [rule[1:] for rule in rules] + [("", "")] * BLANK_RULES}
+    except Conflict as error:
+        messages.error(request, f"{error} Saving again replaces that with the rules below.")
+        version = None
+    context = {
+        "rules": [rule[1:] for rule in rules] + [("", "")] * BLANK_RULES,
+        "version": language.version if version is None else version,
+    }
     return render(request, "exchange/profile.html", context | _preview(request, scope, language, profile))
 
 

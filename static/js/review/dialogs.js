@@ -1,7 +1,7 @@
 import * as cursor from "./cursor.js";
 import { boardUrl, byId, parse, warn } from "./page.js";
 import { act, fetchFragment, Refused } from "./server.js";
-import { takeTurn } from "./turns.js";
+import { dropWaiting, takeTurn } from "./turns.js";
 
 const dialog = byId("dialog");
 const submitters = new WeakMap();
@@ -43,7 +43,10 @@ async function save(form, submitter) {
     closeDialog();
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    Object.assign(form.querySelector("[role=alert]"), { textContent: error.message, hidden: false });
+    // Saving again replaces what the other person wrote, so that takes a key pressed after reading this.
+    const advice = error.cause === "conflict" ? " Cancel to see it, or save again to replace it with yours." : "";
+    Object.assign(form.querySelector("[role=alert]"), { textContent: error.message + advice, hidden: false });
+    dropWaiting();
     warn("");
   }
 }

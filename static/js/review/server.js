@@ -69,7 +69,7 @@ export async function act(action, fields = {}) {
   if (answer.status !== 200 && (answer.status !== 409 || answer.plain)) throw new Refused(explain(answer));
   cursor.clearSelection();
   draw(answer.plain ? following : answer.text);
-  if (answer.status === 409) throw new Refused(`${board().dataset.refusal} This is how it stands now.`, { cause: "conflict" });
+  if (answer.status === 409) throw new Refused(board().dataset.refusal, { cause: "conflict" });
   warn("");
   say((answer.plain ? answer.text : board().dataset.said) || "Nothing needed changing.");
 }

@@ -10,6 +10,8 @@ let lastInput = 0;
 export const busy = () => running;
 export const idleFor = () => (running ? 0 : performance.now() - lastInput);
 
+export const dropWaiting = () => waiting.splice(0).length;
+
 export function takeTurn(task) {
   if (link.broken) return;
   lastInput = performance.now();
@@ -24,7 +26,7 @@ async function run() {
       const pending = waiting.shift()();
       if (pending instanceof Promise) await pending;
     } catch (error) {
-      report(error, waiting.splice(0).length);
+      report(error, dropWaiting());
     }
   }
   running = document.body.ariaBusy = false;

@@ -1,10 +1,13 @@
 import pytest
 
+from annotation.access.models import Role
+from annotation.errors import Conflict
+from annotation.history.undo import undo_last
 from annotation.review import alignments, judging, morphemes
 from annotation.wordlists.store import load_wordlist
 from annotation.wordlists.words import correct_form
 from engine.errors import InputError
-from tests.site import board_of, key_of, seen
+from tests.site import add_member, board_of, key_of, seen
 
 
 def shown(scope, concept="hand", letter="A"):
@@ -87,6 +90,20 @@ def test_a_boundary_inside_a_judged_morpheme_leaves_the_rest_unjudged(scope):
     boundary(scope, "English", 3)
     rows = [row for row in by_morpheme(scope).rows.values() if row.form.text == "hænd"]
     assert [(row.spelling, row.judgment and row.judgment.stale) for row in rows] == [("hæn", True), ("d", None)]
+
+
+def test_a_boundary_is_not_undone_under_someone_elses_slices(scope):
+    boundary(scope, "English", 3)
+    judge(add_member(scope, "student", Role.ANNOTATOR), "d")
+    with pytest.raises(Conflict):
+        undo_last(scope)
+
+
+def test_emptying_the_segments_leaves_a_morphemes_judgment_a_slice(scope):
+    boundary(scope, "English", 3)
+    judge(scope, "d")
+    correct_form(scope, by_morpheme(scope).forms[0].pk, None, segments=[])
+    assert [one.span for one in load_wordlist(scope.layer).judgments] == [(3,)]
 
 
 @pytest.mark.parametrize(("strict", "expected"), [(True, [3, 2, 1]), (False, [4, 2])])

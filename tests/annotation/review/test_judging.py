@@ -9,6 +9,7 @@ from annotation.review import judging, marks
 from annotation.review.board import UNSORTED, Board
 from annotation.review.models import CognateSet, Judgment, Sheet, Status
 from annotation.review.queue import Filter, queue_of
+from annotation.wordlists.languages import add_language, remove_language
 from annotation.wordlists.models import Origin
 from annotation.wordlists.store import load_wordlist
 from annotation.wordlists.words import add_form, remove_form
@@ -156,6 +157,32 @@ def test_a_redo_does_not_put_a_word_in_a_second_set(scope):
     split(add_member(scope, "student", Role.ANNOTATOR), "hand", "Dutch")
     with pytest.raises(Conflict, match="cannot be redone"):
         redo_last(scope)
+
+
+def test_two_peoples_redos_do_not_judge_a_word_twice(scope):
+    student = add_member(scope, "student", Role.ANNOTATOR)
+    for person in (scope, student):
+        split(person, "hand", "Dutch")
+        undo_last(person)
+    redo_last(scope)
+    with pytest.raises(Conflict, match="cannot be redone"):
+        redo_last(student)
+
+
+def test_an_undo_does_not_bring_back_a_name_that_is_in_use(scope):
+    remove_language(scope, scope.dataset.languages.get(name="Dutch").pk, None)
+    add_language(add_member(scope, "curator", Role.CURATOR), "Dutch")
+    with pytest.raises(Conflict, match="has been called “Dutch”"):
+        undo_last(scope)
+
+
+def test_a_loan_is_taken_back_though_its_lender_is_still_filled_in(scope):
+    for loan in (True, False):
+        board = board_of(scope, "dog")
+        marks.annotate_word(
+            scope, seen(board), key_of(board, "Spanish"), note="", sources=[], loan=loan, loan_source="x"
+        )
+    assert not board_of(scope, "dog").loans
 
 
 def test_an_edit_reopens_an_approved_concept_and_its_undo_restores_the_approval(judged):
