@@ -14,7 +14,14 @@ from urllib.parse import urlencode
 from tests.servers import Postgres, Redis, Service, free_port, running, wait_until
 
 COGNATEWEB = (sys.executable, "-m", "cognateweb")
-SITE_VARIABLES = ("DATABASE_URL", "CELERY_BROKER_URL", "DJANGO_SETTINGS_MODULE", "COGNATEWEB_URL", "COGNATEWEB_DATA")
+SITE_VARIABLES = (
+    "DATABASE_URL",
+    "CELERY_BROKER_URL",
+    "DJANGO_SETTINGS_MODULE",
+    "COGNATEWEB_URL",
+    "COGNATEWEB_DATA",
+    "DJANGO_ALLOW_ASYNC_UNSAFE",
+)
 
 
 @dataclass(frozen=True)

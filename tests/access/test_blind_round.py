@@ -21,7 +21,7 @@ from tests.api import Api
 from tests.site import add_member, board_of, finish_jobs, key_of, propose, seen
 from tests.team import GERMANIC, ROMANCE, blind_round, judge
 
-SECRET = "qxq"
+SECRET = "qxqzvzq"  # long enough never to turn up in a random token
 FIRST_REVISION = 770_000
 # What differs from one moment to the next: times, CSRF tokens, and the count of edits, which all layers share.
 PASSING = re.compile(

@@ -11,7 +11,7 @@ from tests.access.samples import fields_naming, furnish_dataset
 from tests.access.trespass import trespasses
 from tests.site import add_member, make_user
 
-MARK = "qxq"
+MARK = "qxqzvzq"  # long enough never to turn up in a random token
 
 OPEN_TO_ALL = """
     health login logout first-account password-forgotten password-new invitation publication published-file
