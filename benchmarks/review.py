@@ -5,6 +5,7 @@ usage: python -m benchmarks.review [LIST...]
 
 import shutil
 import sys
+import time
 from collections import defaultdict
 from dataclasses import replace
 
@@ -17,8 +18,8 @@ from tests.needs import SHARED
 from tests.servers import scratch_folder
 
 LISTS = ("rama2018-ie", "lexibank-grollemundbantu")
-CONCEPTS = 20
-PAUSE_MS = 300  # between keys: a quick reviewer
+CONCEPTS = 15
+PAUSE_MS = 400  # from one timed key to the next: a quick reviewer
 PASSWORD = "a benchmark password"
 
 # What is timed, the keys that lead up to it, and the key itself.
@@ -62,9 +63,10 @@ def time_keys(page: Page) -> dict[str, list[float]]:
         for step, lead_up, key in STEPS:
             for other in lead_up:
                 page.keyboard.press(other)
-            page.wait_for_timeout(PAUSE_MS)
+                time.sleep(PAUSE_MS / 1000)
             page.evaluate("nextPaint()")
             page.keyboard.press(key)
+            time.sleep(PAUSE_MS / 1000)  # asking for the result meanwhile would take a core from the page
             timings[step].append(page.evaluate("painted"))
     return timings
 

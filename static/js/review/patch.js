@@ -10,7 +10,7 @@ const keyOf = (element, place) => element.dataset.row ?? element.dataset.letter 
 
 export function remember(element) {
   if (element.matches(CONTAINERS)) [...element.children].forEach(remember);
-  else sources.set(element, element.outerHTML);
+  else if (!sources.has(element)) sources.set(element, element.outerHTML);
 }
 
 export function replace(old, fresh) {

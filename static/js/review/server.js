@@ -35,21 +35,27 @@ let ahead = new Map();
 
 const addressOf = (concept) => conceptUrl(concept, "", { view: chosenView });
 
+function readied(html) {
+  const parts = document.adoptNode(parse(html));
+  [...parts.children].forEach(remember);
+  return parts;
+}
+
 export function fetchAhead(concepts) {
   const boards = (ahead = new Map());
   for (const address of new Set(concepts.filter(Boolean).map(addressOf))) {
-    fetchFragment(address).then((html) => boards.set(address, html), () => {});
+    fetchFragment(address).then((html) => boards.set(address, readied(html)), () => {});
   }
 }
 
 export async function openConcept(concept, view) {
   chosenView = view ?? chosenView;
-  draw(ahead.get(addressOf(concept)) ?? (await fetchFragment(addressOf(concept))));
+  draw(ahead.get(addressOf(concept)) ?? parse(await fetchFragment(addressOf(concept))));
   warn("");
 }
 
 export async function refresh() {
-  draw(await fetchFragment(boardUrl("")));
+  draw(parse(await fetchFragment(boardUrl(""))));
 }
 
 /** Send an action until the server answers. Its key makes sure that it is carried out only once. */
@@ -68,7 +74,7 @@ export async function act(action, fields = {}) {
   showSaveState(answer.status === 200 || answer.status === 400 ? "saved" : "unsaved");
   if (answer.status !== 200 && (answer.status !== 409 || answer.plain)) throw new Refused(explain(answer));
   cursor.clearSelection();
-  draw(answer.plain ? following : answer.text);
+  draw(answer.plain ? following : parse(answer.text));
   if (answer.status === 409) throw new Refused(board().dataset.refusal, { cause: "conflict" });
   warn("");
   say((answer.plain ? answer.text : board().dataset.said) || "Nothing needed changing.");
@@ -98,10 +104,9 @@ function explain(answer) {
   return reasons[answer.status] ?? `The server failed (error ${answer.status}), and nothing was changed.`;
 }
 
-function draw(html) {
+function draw(parts) {
   const before = { ...board().dataset };
   const index = cursor.allRows().indexOf(cursor.current());
-  const parts = parse(html);
   const update = parts.getElementById("board").dataset.concept === before.concept ? patch : replace;
   if (update === replace) byId("sets").scrollTo(0, 0);
   for (const part of [...parts.children]) update(byId(part.id), part);
