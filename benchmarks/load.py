@@ -18,6 +18,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import datetime
+from functools import partial
 
 import numpy as np
 
@@ -29,6 +30,7 @@ from tests.servers import running, scratch_folder
 LANGUAGES, CONCEPTS = 50, 200
 SECONDS_TO_THINK = (2, 8)
 SECONDS_BETWEEN_PULSES = 3
+SECONDS_BETWEEN_QUEUES = 20
 ONE_THREAD = {"COGNATEWEB_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -43,19 +45,27 @@ class Reviewer:
         self.errors: list[str] = []
         self.board: dict[str, str] = {}
         self.rows: list[str] = []
-        self.queue_state = self.next_pulse = 0.0
+        self.next_pulse, self.next_queue = 0.0, time.monotonic() + self.chance.uniform(0, SECONDS_BETWEEN_QUEUES)
+        self.following = concepts[0]
 
     def work(self) -> None:
         time.sleep(self.chance.uniform(0, SECONDS_TO_THINK[1]))
         self.show(self.timed("open the page", self.browser.get, f"{self.pages}concepts/{self.concepts[0]}/"))
         for following in self.concepts[1:] * 1000:
+            self.following = following
+            ahead = self.look_ahead()
             for action in ("split", "doubt", "undo", "accept"):
                 row = self.chance.choice(self.rows)
                 self.timed("evidence", self.browser.get, self.address(f"evidence/?row={row}&{self.on_screen()}"))
                 self.think()
                 if time.monotonic() > self.deadline:
                     return
-                self.act(action, rows=row, then=following if action == "accept" else "")
+                self.act(action, rows=row)
+            self.show(ahead)
+
+    def look_ahead(self) -> Answer:
+        fetch = partial(self.browser.get, HX_Request="true")
+        return self.timed("next concept, ahead", fetch, f"{self.pages}concepts/{self.following}/")
 
     def think(self) -> None:
         until = min(time.monotonic() + self.chance.uniform(*SECONDS_TO_THINK), self.deadline + 0.01)
@@ -66,18 +76,20 @@ class Reviewer:
         time.sleep(max(0, until - time.monotonic()))
 
     def pulse(self) -> None:
-        seen = {name: self.board[name] for name in ("proposal", "view")}
-        answer = self.timed("pulse", self.browser.submit, self.address("pulse/"), **seen)
-        if answer.status == 200 and answer.json()["queue"] != self.queue_state:
-            self.queue_state = answer.json()["queue"]
+        seen = {name: self.board[name] for name in ("version", "proposal", "view")}
+        is_due = time.monotonic() > self.next_queue
+        self.timed("pulse", self.browser.submit, self.address("pulse/"), queue="yes" * is_due, **seen)
+        if is_due:
+            self.next_queue = time.monotonic() + SECONDS_BETWEEN_QUEUES
+            self.look_ahead()
             self.timed("queue", self.browser.get, f"{self.pages}review/queue/")
 
     def act(self, action: str, **fields: object) -> None:
         seen = {name: self.board[name] for name in ("version", "proposal", "view")}
-        kind = "accept" if action == "accept" else "edit"
+        kind, ending = ("accept", "act/?brief=yes") if action == "accept" else ("edit", "act/")
         self.show(
             self.timed(
-                kind, self.browser.submit, self.address("act/"), action=action, key=uuid.uuid4(), **seen, **fields
+                kind, self.browser.submit, self.address(ending), action=action, key=uuid.uuid4(), **seen, **fields
             )
         )
 

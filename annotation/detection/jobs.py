@@ -30,6 +30,8 @@ from engine.cognates.settings import Settings
 from engine.progress import part_of
 from engine.wordlist import Wordlist
 
+PRUNE_EVERY = 10  # runs; edits wait while it lasts
+
 
 @job_kind("detect")
 def detect(attempt: Attempt) -> None:
@@ -46,11 +48,11 @@ def detect(attempt: Attempt) -> None:
     order = None if dataset.branch_order or layer.sealed else branch_order(wordlist, detection)
     evaluation = _evaluate_comparison(attempt, run, wordlist, detection)
     with attempt.finishing() as result:
-        lock_dataset(dataset)  # an edit may be accepting a proposal that is about to be pruned
         store_run(run, dataset.revision, detection, proposals)
         if evaluation:
             evaluation.save()
-        prune(layer)
+        if run.pk % PRUNE_EVERY == 0:
+            prune(layer)
         if order:
             Dataset.objects.filter(pk=dataset.pk).update(branch_order=order)
         result.update(run=run.pk, url=attempt.job.parameters["then"])
@@ -71,7 +73,6 @@ def regroup_run(attempt: Attempt) -> None:
     proposals = pack_detection(run, detection)
     evaluation = _evaluate_comparison(attempt, run, wordlist, detection)
     with attempt.finishing() as result:
-        lock_dataset(dataset)
         store_run(run, source.revision, detection, proposals)  # its scores are as old as the source's
         if evaluation:
             evaluation.save()

@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from annotation.detection.models import Proposal, Run
+from annotation.history.editing import lock_dataset
 from annotation.jobs.models import Job
 from annotation.review.models import Judgment, Presence, Sheet
 from annotation.wordlists.models import Layer
@@ -22,10 +23,11 @@ def pack_detection(run: Run, detection: Detection) -> list[Proposal]:
 
 
 def store_run(run: Run, revision: int, detection: Detection, proposals: list[Proposal]) -> None:
-    """Inside the job's last transaction."""
+    """Inside the job's last transaction. It leaves the dataset locked, so that no edit accepts what is then pruned."""
     run.revision, run.threshold, run.report = revision, detection.settings.threshold, detection.report
     run.save()
     Proposal.objects.bulk_create(proposals, batch_size=50)
+    lock_dataset(run.layer.dataset)  # only now: edits wait from here on
     if run.settings.use_judgments:
         pointer = "morpheme_proposal" if run.settings.morphemes else "proposal"
         newer = Proposal.objects.filter(pk=OuterRef(pointer), run__gt=run.pk)

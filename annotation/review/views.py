@@ -83,16 +83,17 @@ def pulse(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse:
     sheet = get_object_or_404(sheets_of(scope.layer), concept_id=concept_id)
     newest = sheet.proposal_id if request.POST.get("view") == View.WORDS else sheet.morpheme_proposal_id
     others = announce(scope.user, sheet, number_in(request.POST, "proposal"))
-    last = edits_of(scope).filter(number=sheet.version).first()
-    return JsonResponse(
-        {
-            "version": sheet.version,
-            "proposal": newest if scope.layer.with_proposals else None,
-            "others": others,
-            "last_edit": f"{last.author}: {last.summary}" if last else "The words have been changed.",
-            "queue": str(sheets_of(scope.layer).aggregate(Max("version"), Max("proposal"))),
-        }
-    )
+    news: dict[str, object] = {
+        "version": sheet.version,
+        "proposal": newest if scope.layer.with_proposals else None,
+        "others": others,
+    }
+    if sheet.version != number_in(request.POST, "version"):
+        last = edits_of(scope).filter(number=sheet.version).first()
+        news["last_edit"] = f"{last.author}: {last.summary}" if last else "The words have been changed."
+    if request.POST.get("queue"):
+        news["queue"] = str(sheets_of(scope.layer).aggregate(Max("version"), Max("proposal")))
+    return JsonResponse(news)
 
 
 @member(Role.ANNOTATOR)

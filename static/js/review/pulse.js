@@ -2,25 +2,23 @@
 
 import * as cursor from "./cursor.js";
 import { board, byId, conceptUrl, say } from "./page.js";
-import { lookAhead, reloadQueue } from "./queue.js";
+import { reloadQueue } from "./queue.js";
 import { refresh, request } from "./server.js";
 import { idleFor, takeTurn } from "./turns.js";
 
 const BEAT_MS = 3_000;
 const AT_REST_MS = 1_500;
-const QUEUE_EVERY_MS = 15_000;
+const QUEUE_EVERY_MS = 20_000;
 let queueState = null;
 let queueLoaded = 0;
-let aheadState = null;
 
 const atRest = () => idleFor() > AT_REST_MS && !byId("dialog").open && !cursor.hasSelection();
 
 async function beat() {
   const { concept, version, proposal, view } = board().dataset;
-  const news = JSON.parse((await request(conceptUrl(concept, "pulse/"), { proposal, view })).text);
+  const queue = Date.now() - queueLoaded > QUEUE_EVERY_MS ? "yes" : "";
+  const news = JSON.parse((await request(conceptUrl(concept, "pulse/"), { version, proposal, view, queue })).text);
   if (board().dataset.concept !== concept || board().dataset.version !== version) return;
-  if (news.queue !== aheadState && aheadState !== null) lookAhead();
-  aheadState = news.queue;
   byId("others").textContent = news.others.length ? `Also here: ${news.others.join(", ")}` : "";
   if (!atRest()) return;
   const edited = String(news.version) !== version;
@@ -30,8 +28,8 @@ async function beat() {
       await refresh();
       say(edited ? news.last_edit : "Sets have been proposed.", "prompt");
     });
-  } else if (news.queue !== queueState && Date.now() - queueLoaded > QUEUE_EVERY_MS) {
-    if (queueState !== null) await reloadQueue({ keepPlace: true, wanted: atRest });
+  } else if (queue) {
+    if (queueState !== null && news.queue !== queueState) await reloadQueue({ keepPlace: true, wanted: atRest });
     [queueState, queueLoaded] = [news.queue, Date.now()];
   }
 }

@@ -21,7 +21,7 @@ export function nextOpen() {
   return after.find((entry) => entry.classList.contains("open"))?.dataset.concept;
 }
 
-export const lookAhead = () => fetchAhead([neighbour(1), nextOpen()]);
+const lookAhead = () => fetchAhead([neighbour(1), nextOpen()]);
 
 export function showStatus(concept, status) {
   const entry = entryOf(concept);
