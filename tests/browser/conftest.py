@@ -1,7 +1,10 @@
 import os
+import threading
+import time
 
 import pytest
 from django.conf import settings
+from django.core.signals import request_finished, request_started
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
@@ -20,7 +23,31 @@ def browser():
 
 
 @pytest.fixture
-def open_page(browser, live_server):
+def server_at_rest(transactional_db):
+    """Waits for the requests that closed pages left behind: emptying the tables would deadlock with them."""
+    answering = set()
+
+    def started(**signal):
+        answering.add(threading.current_thread())
+
+    def finished(**signal):
+        answering.discard(threading.current_thread())
+
+    request_started.connect(started)
+    request_finished.connect(finished)
+    yield
+    quiet_looks = 0
+    for _ in range(400):
+        time.sleep(0.05)
+        busy = any(thread.is_alive() and thread is not threading.main_thread() for thread in list(answering))
+        if (quiet_looks := 0 if busy else quiet_looks + 1) == 6:
+            break
+    request_started.disconnect(started)
+    request_finished.disconnect(finished)
+
+
+@pytest.fixture
+def open_page(browser, live_server, server_at_rest):
     """Opens a window as a user, or logged out. A script error in any of them fails the test."""
     contexts, errors = [], []
 
