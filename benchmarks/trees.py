@@ -32,7 +32,7 @@ from training.learned.folds import held_out_weights
 from training.sound_scores import train_sound_scores
 
 CACHE = Path(__file__).resolve().parents[1] / ".cache" / "trees"
-MOST_LANGUAGES, SMALL = 100, 22
+MOST_LANGUAGES = 100
 TIMED_LIST = "lexibank-iecor"
 RAXML = TreeSettings("raxml", starts=1, resamples=0)
 MRBAYES = TreeSettings("mrbayes", generations=50_000)
@@ -42,7 +42,6 @@ MRBAYES = TreeSettings("mrbayes", generations=50_000)
 class Trial:
     label: str
     settings: TreeSettings
-    most_languages: int = MOST_LANGUAGES
 
 
 DEFAULT = Trial("the default, with expert judgments", TreeSettings(resamples=0))
@@ -51,10 +50,10 @@ TRIALS = [
     Trial("the default, from words alone", TreeSettings(sets="proposed", resamples=0)),
     Trial("neighbour joining on PMI distances", TreeSettings("nj-pmi", resamples=0)),
     Trial("RAxML on expert cognates", RAXML),
-    Trial("RAxML on proposed cognates", replace(RAXML, sets="proposed"), SMALL),
-    Trial("RAxML on alignments", replace(RAXML, characters="alignments"), SMALL),
-    Trial("RAxML on autoencoder bits", replace(RAXML, characters="autoencoder"), SMALL),
-    Trial("MrBayes on expert cognates", MRBAYES, SMALL),
+    Trial("RAxML on proposed cognates", replace(RAXML, sets="proposed")),
+    Trial("RAxML on alignments", replace(RAXML, characters="alignments")),
+    Trial("RAxML on autoencoder bits", replace(RAXML, characters="autoencoder")),
+    Trial("MrBayes on expert cognates", MRBAYES),
 ]
 
 
@@ -131,8 +130,7 @@ def print_accuracy(trials: list[Trial], run_up_to: int) -> None:
     results: dict[Trial, dict[corpus.Entry, float]] = {}
     print("| method | lists | mean GQD | the default on the same lists |\n|---|---|---|---|")
     for trial in dict.fromkeys([DEFAULT, *trials]):
-        chosen = [entry for entry in entries if sizes[entry] <= trial.most_languages]
-        found = {entry: distance(entry, trial, may_run=sizes[entry] <= run_up_to) for entry in chosen}
+        found = {entry: distance(entry, trial, may_run=sizes[entry] <= run_up_to) for entry in entries}
         results[trial] = scored = {entry: score for entry, score in found.items() if score is not None}
         if scored:
             default = fmean(results[DEFAULT][entry] for entry in scored)
