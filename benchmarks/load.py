@@ -193,7 +193,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--reviewers", type=int, default=50, choices=range(1, CONCEPTS // 2 + 1), metavar="N")
     parser.add_argument("--seconds", type=float, default=45)
-    parser.add_argument("--runs", type=int, default=12)
+    parser.add_argument("--runs", type=int, default=12, help="in the batch; 0 leaves it out")
     args = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     with scratch_folder() as scratch, team_site(scratch, queues=["quick"]) as site:
@@ -202,7 +202,8 @@ def main() -> None:
         client.finish(client.post(f"/api/v1/datasets/{dataset}/runs/"))
         flawless = review_together(site, client, dataset, args.reviewers, args.seconds)
         site.workers[0].stop()
-        scale_out(site, client, dataset, args.runs)
+        if args.runs:
+            scale_out(site, client, dataset, args.runs)
     sys.exit(not flawless)
 
 

@@ -7,7 +7,7 @@ from math import floor
 
 from annotation.access.scope import Scope
 from annotation.detection.models import Run
-from annotation.review.board import letters, segments_of
+from annotation.review.board import letters, sounds_of
 from annotation.wordlists.models import Concept
 from engine.cognates.judged import Judged
 from engine.cognates.result import ConceptProposal
@@ -93,7 +93,7 @@ def groups_of(scope: Scope, concept: Concept, proposal: ConceptProposal, gold: J
     for number, items in enumerate(sorted(members.values(), key=len, reverse=True), start=1):
         judged = [letter_of[gold[item]] if item in gold else "" for item in items]
         usual = max(filter(None, judged), key=judged.count, default="")
-        whole = [segments_of(forms[form]) for form, _ in items]
+        whole = [sounds_of(forms[form].segments, forms[form].text, scope.dataset.alphabet) for form, _ in items]
         parts = [
             [word[at] for at in span if at < len(word)] or word for word, (_, span) in zip(whole, items, strict=True)
         ]

@@ -118,8 +118,9 @@ def _editing_alignment(
 def align_group(board: Board, group: Group) -> Alignment:
     """A set has one alignment, so its members under other concepts take part."""
     outside = board.elsewhere.get(group.cognate_set.pk, []) if group.cognate_set else []
-    rows = group.rows + [Row("", judgment.form, read_span(judgment.span), judgment) for judgment in outside]
-    return align_rows(rows, group.cognate_set, board.scope.dataset.alphabet)
+    alphabet = board.scope.dataset.alphabet
+    rows = group.rows + [Row("", one.form, read_span(one.span), one, alphabet) for one in outside]
+    return align_rows(rows, group.cognate_set, alphabet)
 
 
 def _stored_alignment(row: Row) -> Word:

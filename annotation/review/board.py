@@ -20,7 +20,7 @@ from annotation.wordlists.ordering import language_order
 from engine.cognates.result import ConceptProposal
 from engine.errors import InputError
 from engine.sounds.segmentation import segment
-from engine.wordlist import Span, morpheme_spans
+from engine.wordlist import Span, Transcription, morpheme_spans
 
 UNSORTED = "unsorted"
 NEWEST = -1  # in place of a proposal's id
@@ -34,11 +34,12 @@ class Row:
     form: Form
     span: Span
     judgment: Judgment | None
+    alphabet: Transcription
     item: int | None = None  # its place in the proposal
 
     @cached_property
     def word_segments(self) -> tuple[str, ...]:
-        return segments_of(self.form)
+        return sounds_of(self.form.segments, self.form.text, self.alphabet)
 
     @cached_property
     def segments(self) -> tuple[str, ...]:
@@ -69,9 +70,9 @@ class Group:
         return Counter(row.spelling for row in self.rows).most_common(1)[0][0]
 
 
-def segments_of(form: Form) -> tuple[str, ...]:
+def sounds_of(segments: str, text: str, alphabet: Transcription) -> tuple[str, ...]:
     """A form without segments is segmented from its spelling, as the detector does."""
-    return tuple(form.segments.split()) or segment(form.text)
+    return tuple(segments.split()) or segment(text, alphabet)
 
 
 def letters() -> Iterator[str]:
@@ -84,6 +85,12 @@ def letter_place(letter: str) -> int:
     return ascii_uppercase.index(letter[0]) + len(ascii_uppercase) * (int(letter[1:] or 1) - 1)
 
 
+def sheet_of(scope: Scope, concept_id: int) -> Sheet:
+    if sheets := queries.sheet(scope.layer.pk, concept_id):
+        return sheets[0]
+    raise Http404("There is no such concept.")
+
+
 class Board:
     def __init__(
         self, scope: Scope, concept_id: int, morphemes: bool | None = False, proposal_id: int | None = NEWEST
@@ -91,10 +98,7 @@ class Board:
         """With `morphemes=None`, the level at which the concept has been judged."""
         self.scope = scope
         self._ids = (scope.layer.pk, concept_id)
-        sheets = queries.sheet(*self._ids)
-        if not sheets:
-            raise Http404("There is no such concept.")
-        (self.sheet,) = sheets
+        self.sheet = sheet_of(scope, concept_id)
         self.concept = self.sheet.concept = queries.concept(concept_id)[0]
         self.languages = language_order(scope.dataset)
         places = {language: place for place, language in enumerate(self.languages)}
@@ -186,11 +190,12 @@ class Board:
         if self.proposed:
             items = {name: item for item, name in enumerate(zip(self.proposed.forms, self.proposed.spans, strict=True))}
         morpheme_sets = {judgment.cognate_set_id for judgment in self.judgments if judgment.span}
+        alphabet = self.scope.dataset.alphabet
         for form in self.forms:
             own = by_form[form.pk]
             parts = _morpheme_parts(form, own, morpheme_sets) if self.morphemes else _word_parts(own)
             for number, (span, judged) in enumerate(parts):
-                row = Row(f"{form.pk}.{number}" if number else str(form.pk), form, span, judged)
+                row = Row(f"{form.pk}.{number}" if number else str(form.pk), form, span, judged, alphabet)
                 row.item = items.get((form.identifier, span))
                 if row.item is None and len(parts) == 1:
                     row.item = items.get((form.identifier, tuple(range(len(row.word_segments)))))

@@ -15,6 +15,7 @@ from annotation.errors import Conflict
 from annotation.history.draft import Draft
 from annotation.history.editing import editing
 from annotation.history.models import Edit
+from annotation.review.board import sounds_of
 from annotation.review.change import reassign
 from annotation.review.models import CognateSet, Judgment, read_span, write_span
 from annotation.review.queue import sheets_of
@@ -22,7 +23,6 @@ from annotation.wordlists.citations import checked_citations
 from annotation.wordlists.models import Form
 from annotation.wordlists.words import typed
 from engine.errors import InputError
-from engine.sounds.segmentation import segment
 from engine.wordlist import GAP, Span
 
 MAX_JUDGMENTS = 10_000
@@ -244,12 +244,13 @@ class _Batch:
         if one.sources is not None:
             details["sources"] = [self.citations[citation] for citation in one.sources]
         if one.alignment is not None:
-            details |= {"alignment": _checked_alignment(one.alignment, form, span), "stale": False}
+            word = sounds_of(form.segments, form.text, self.draft.dataset.alphabet)
+            details |= {"alignment": _checked_alignment(one.alignment, form, word, span), "stale": False}
         return {name: value for name, value in details.items() if value is not None}
 
 
-def _checked_alignment(cells: Iterable[str], form: _Word, span: Span) -> str:
-    alignment, word = typed(" ".join(cells)), form.segments.split() or segment(form.text)
+def _checked_alignment(cells: Iterable[str], form: _Word, word: Sequence[str], span: Span) -> str:
+    alignment = typed(" ".join(cells))
     segments = [sound for position, sound in enumerate(word) if not span or position in span]
     if alignment and [cell for cell in alignment.split() if cell != GAP] != segments:
         raise InputError(f"An alignment of {form} must be “{' '.join(segments)}” with gaps as “{GAP}”.")

@@ -5,11 +5,12 @@ off confirms what they leave. The rest of the concept stays a proposal until som
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from annotation.access.scope import Scope
 from annotation.history.editing import editing
 from annotation.history.models import Edit
-from annotation.review.board import UNSORTED, Group, Row, former_key
+from annotation.review.board import UNSORTED, Group, former_key
 from annotation.review.change import BoardChange, Seen, changing, reassign
 from annotation.review.models import CognateSet, Status
 from engine.errors import InputError
@@ -64,7 +65,7 @@ def also_put(scope: Scope, seen: Seen, keys: Sequence[str], letter: str) -> Edit
     with changing(scope, seen, "also put") as change:
         target, rows = change.board.group(letter), change.rows(keys)
         change.confirm(*{target, *(change.board.group_of[row] for row in rows)})
-        change.put_in([Row(row.key, row.form, row.span, None) for row in rows], target)
+        change.put_in([replace(row, judgment=None) for row in rows], target)
         change.say(f"Put {change.board.describe(rows)} in {letter} too")
     return change.draft.saved
 

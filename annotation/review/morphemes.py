@@ -48,7 +48,7 @@ def derive_word_sets(scope: Scope, seen: Seen, *, strict: bool) -> Edit | None:
             if new := [form for form in forms if form.pk not in judged]:
                 known = next((board.sets[judged[form.pk]] for form in forms if form.pk in judged), None)
                 (cognate_set,) = [known] if known else change.draft.create([CognateSet(layer=scope.layer)])
-                change.put_in([Row("", form, (), None) for form in new], Group("", cognate_set))
+                change.put_in([Row("", form, (), None, scope.dataset.alphabet) for form in new], Group("", cognate_set))
         change.say("Derived word sets from the morphemes")
     return change.draft.saved
 

@@ -1,9 +1,11 @@
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.accounts.models import User
 from annotation.detection.models import Proposal
+from annotation.prepared import prepared_values
 from annotation.review.models import Presence, Sheet
 
 PRESENT_FOR = timedelta(seconds=12)
@@ -12,7 +14,7 @@ PRESENT_FOR = timedelta(seconds=12)
 def announce(user: User, sheet: Sheet, proposal_id: int | None) -> list[str]:
     """Note that the user has this sheet open, and return the names of the others who have."""
     now = timezone.now()
-    shown = Proposal.objects.filter(pk=proposal_id or 0, run__layer=sheet.layer_id).values_list("pk", flat=True).first()
+    shown = proposal_id if proposal_id and _stored_proposal(sheet.layer_id, proposal_id) else None
     Presence.objects.bulk_create(
         [Presence(sheet=sheet, user=user, proposal_id=shown, seen=now)],
         update_conflicts=True,
@@ -21,3 +23,8 @@ def announce(user: User, sheet: Sheet, proposal_id: int | None) -> list[str]:
     )
     others = Presence.objects.filter(sheet=sheet, seen__gt=now - PRESENT_FOR).exclude(user=user)
     return list(others.order_by("user__username").values_list("user__username", flat=True))
+
+
+@prepared_values
+def _stored_proposal(layer: int, proposal: int) -> QuerySet[Proposal, tuple[int]]:
+    return Proposal.objects.filter(pk=proposal, run__layer=layer).values_list("pk")

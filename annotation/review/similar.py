@@ -6,11 +6,10 @@ from datetime import datetime
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from annotation.review.board import Board, Row
+from annotation.review.board import Board, Row, sounds_of
 from annotation.review.models import Judgment
 from annotation.wordlists.models import Form
 from engine.sounds.classes import sound_kind
-from engine.sounds.segmentation import segment
 from engine.wordlist import Transcription, morpheme_spans
 
 SHOWN = 5
@@ -58,7 +57,7 @@ def _index(dataset_id: int, created: datetime, revision: int, transcription: Tra
     index = defaultdict(list)
     forms = Form.objects.filter(dataset=dataset_id).values_list("pk", "language_id", "concept_id", "text", "segments")
     for pk, language, concept, text, written in forms:
-        word = tuple(written.split()) or segment(text)
+        word = sounds_of(written, text, transcription)
         parts = [word[span[0] : span[-1] + 1] for span in morpheme_spans(word)] if "+" in word else []
         for part in {word, *parts}:
             index[_skeleton(part, transcription)].append((pk, language, concept, "".join(part)))

@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.db.models import Max
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -19,7 +19,7 @@ from annotation.history.selectors import edits_of
 from annotation.query import number_in
 from annotation.review import judging
 from annotation.review.actions import Action
-from annotation.review.board import NEWEST, Board
+from annotation.review.board import NEWEST, Board, sheet_of
 from annotation.review.change import Seen
 from annotation.review.display import View, board_context
 from annotation.review.presence import announce
@@ -80,7 +80,7 @@ def act(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse:
 @require_POST
 def pulse(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse:
     """Asked every few seconds: has the sheet changed, and who else has it open?"""
-    sheet = get_object_or_404(sheets_of(scope.layer), concept_id=concept_id)
+    sheet = sheet_of(scope, concept_id)
     newest = sheet.proposal_id if request.POST.get("view") == View.WORDS else sheet.morpheme_proposal_id
     others = announce(scope.user, sheet, number_in(request.POST, "proposal"))
     news: dict[str, object] = {

@@ -139,9 +139,10 @@ def _members(scope: Scope, found: CognateSet) -> list[dict[str, Any]]:
     languages = language_order(scope.dataset)
     places = {pk: place for place, pk in enumerate(languages)}
     judgments = Judgment.objects.filter(cognate_set=found).select_related("form__concept")
-    rows = [Row("", one.form, read_span(one.span), one) for one in judgments.defer("extra", "form__extra")]
+    alphabet = scope.dataset.alphabet
+    rows = [Row("", one.form, read_span(one.span), one, alphabet) for one in judgments.defer("extra", "form__extra")]
     rows.sort(key=lambda row: (row.form.concept.position, row.form.concept_id, places[row.form.language_id]))
-    alignment = align_rows(rows, found, scope.dataset.alphabet)
+    alignment = align_rows(rows, found, alphabet)
     loans = {one.form_id: one for one in Loan.objects.filter(layer=scope.layer, form__in=[row.form for row in rows])}
     return [
         {

@@ -6,7 +6,7 @@ from annotation.access.models import Role
 from annotation.api.fields import Output
 from annotation.api.routes import Call, Routes
 from annotation.review.api.sheets import SheetView, board_asked_for
-from annotation.review.evidence import explain_pair
+from annotation.review.correspondences import explain_pair
 from annotation.review.odds import Odds
 from annotation.review.similar import similar_words
 

@@ -68,7 +68,7 @@ class Table:
 
     def _word(self, item: Item) -> Word:
         form_id, span = item
-        row = Row("", self.forms[form_id], read_span(span), None)
+        row = Row("", self.forms[form_id], read_span(span), None, self.board.scope.dataset.alphabet)
         remarks = []
         for name, opinion in zip(self.names, self.comparison.people, strict=True):
             if vote := opinion.votes.get(item):

@@ -4,6 +4,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from annotation.review import judging
+from annotation.review.correspondences import explain_pair
 from annotation.review.models import Judgment
 from engine.wordlist import Language
 from tests import site
@@ -66,3 +68,20 @@ def test_the_certain_concepts_are_accepted_as_listed(signed_in, scope):
     signed_in.post(scope.url("accept-certain"), {"concept": ticked})
     assert Judgment.objects.filter(in_bulk=True).count() == 12
     assert signed_in.post(scope.url("accept-certain"), {"concept": ticked}).status_code == 409
+
+
+def test_the_evidence_counts_judged_and_proposed_concepts(scope):
+    site.propose(scope)
+    judging.accept(scope, site.seen(site.board_of(scope, "two")))
+    board = site.board_of(scope, "tooth")
+    dutch, swedish = (board.row(site.key_of(board, name)) for name in ("Dutch", "Swedish"))
+    first = explain_pair(board, dutch, swedish)[0]
+    assert (first.left, first.right) == ("t", "t")
+    assert [(one.left.concept, one.is_judged) for one in first.examples] == [("two", True), ("water", False)]
+
+
+def test_an_asjp_word_without_segments_is_cut_as_the_detector_cuts_it(user):
+    wordlist = replace(site.small_wordlist(), transcription="asjp")
+    wordlist.forms[0] = replace(wordlist.forms[0], text="tw~u8", segments=())
+    board = site.board_of(site.make_dataset(user, wordlist), "tooth")
+    assert board.row(site.key_of(board, "English")).segments == ("tw~", "u", "8")
