@@ -14,6 +14,7 @@ from engine.cognates.registry import resolve_names
 from engine.cognates.settings import Settings
 from engine.errors import InputError
 from engine.formats import read
+from engine.formats.packed import is_dataset
 from engine.wordlist import Wordlist
 
 Row = dict[str, Any]
@@ -42,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     choices = dict.fromkeys(
-        resolve_names(Settings(method, partition, args.threshold, args.morphemes, False, args.seed))
+        resolve_names(Settings(method, partition, args.threshold, args.morphemes, use_judgments=False, seed=args.seed))
         for method, partition in product(args.method or [None], args.partition or [None])
     )
     paths = [path for source in args.sources for path in _wordlists_in(source)]
@@ -61,8 +62,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _wordlists_in(source: Path) -> list[Path]:
-    """A folder is one dataset where it holds CLDF metadata."""
-    if not source.is_dir() or any(source.glob("*metadata.json")) or any(source.glob("cldf/*metadata.json")):
+    if not source.is_dir() or is_dataset(source):
         return [source]
     found = (path for path in source.iterdir() if not path.name.startswith("."))
     return sorted(path for path in found if path.suffix.lower() in WORDLIST_SUFFIXES)

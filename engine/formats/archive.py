@@ -49,7 +49,7 @@ class Archive:
     def get(self, path: str) -> bytes | None:
         member = self._members.get(path)
         if member is None:
-            return self._zipped(path + ".zip")
+            return self._zipped(path)
         if member.flag_bits & 1:
             raise InputError(f"{path} is locked with a password.")
         # zipfile cannot bound what the other methods unpack.
@@ -61,19 +61,26 @@ class Archive:
         except ZIP_ERRORS:
             raise InputError(f"The zip archive is damaged at {path}.") from None
 
+    def only_file(self, path: str) -> bytes | None:
+        """What the zip of one table or bibliography holds: the file of that name, or else the first."""
+        named = [each for each in self.paths if posixpath.basename(each) == posixpath.basename(path)] or self.paths
+        return self.get(named[0]) if named else None
+
     def _zipped(self, path: str) -> bytes | None:
-        if path not in self._members:
+        if path + ".zip" not in self._members:
             return None
-        inner = Archive(self.get(path) or b"", self.unpacked)
+        inner = Archive(self.get(path + ".zip") or b"", self.unpacked)
         self.unpacked = inner.unpacked
-        return inner.get(inner.paths[0]) if inner.paths else None
+        return inner.only_file(path)
 
 
 class Folder:
-    """A dataset on disk, for the command line."""
+    """A dataset's folder on disk, or the one above its `cldf`."""
 
     def __init__(self, root: Path) -> None:
         self._root = root.resolve()
+        files = [file for pattern in ("*", "cldf/*") for file in sorted(root.glob(pattern)) if file.is_file()]
+        self.paths = [path for file in files if not _is_litter(path := file.relative_to(root).as_posix())]
 
     def get(self, path: str) -> bytes | None:
         for suffix in ("", ".zip"):
@@ -82,10 +89,7 @@ class Folder:
                 raise InputError(f"{path} is a link that leads outside the dataset's folder.")
             if file.is_file():
                 limits.check_size(file.stat().st_size, limits.FILE_BYTES, path)
-                if not suffix:
-                    return file.read_bytes()
-                archive = Archive(file.read_bytes())
-                return archive.get(archive.paths[0]) if archive.paths else None
+                return Archive(file.read_bytes()).only_file(path) if suffix else file.read_bytes()
         return None
 
 

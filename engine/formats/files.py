@@ -56,7 +56,8 @@ def read(path: str | Path, options: Options | None = None) -> Reading:
         if path.is_dir() or path.suffix.lower() == ".json":
             from engine.formats.packed import read_folder
 
-            return _named(read_folder(path, options, report), path.resolve().parent.name if path.suffix else path.name)
+            folder = path if path.is_dir() else path.parent
+            return _named(read_folder(path, options, report), folder.resolve().name)
         limits.check_size(path.stat().st_size, limits.FILE_BYTES)
     return read_bytes(path.read_bytes(), path.name, options)
 

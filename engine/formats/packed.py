@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.formats.archive import Archive, Folder
-from engine.formats.cldf.package import find_metadata, load, load_without_metadata
+from engine.formats.cldf.package import Package, find_metadata, load, load_without_metadata
 from engine.formats.cldf.reader import read_cldf
 from engine.formats.reading import Options, Reading, Report, Sheet, some
 
@@ -21,11 +21,8 @@ def open_zip(data: bytes, options: Options, report: Report) -> Sheet | Reading |
         return read_workbook(archive, options, report)
     if "content.xml" in archive.paths or "[Content_Types].xml" in archive.paths:
         raise InputError("This office document is not an XLSX workbook. Save its table as XLSX or CSV.")
-    if metadata := find_metadata(archive, report):
-        return read_cldf(load(archive, metadata, report), options, report)
-    for path in archive.paths:
-        if posixpath.basename(path).removesuffix(".zip") == FORMS_NAME:
-            return read_cldf(load_without_metadata(archive, path.removesuffix(".zip")), options, report)
+    if package := _find_dataset(archive, report):
+        return read_cldf(package, options, report)
     tables = [path for path in archive.paths if path.lower().endswith((".tsv", ".csv", ".qlc"))]
     if len(tables) == 1 and not (table := archive.get(tables[0]) or b"").startswith(b"PK"):
         return table
@@ -39,14 +36,28 @@ def read_lone_forms(data: bytes, options: Options, report: Report) -> Reading:
 
 def read_folder(path: Path, options: Options, report: Report) -> Reading:
     """From a dataset's folder, the folder above it, or its metadata file."""
-    if path.is_dir():
-        found = sorted(path.glob("*metadata.json")) + sorted(path.glob("cldf/*metadata.json"))
-        found = [file for file in found if b'"tables"' in file.read_bytes()]
-        if not found:
-            if not (path / FORMS_NAME).is_file():
-                raise InputError(f"The folder has no CLDF metadata and no {FORMS_NAME}.")
-            return read_cldf(load_without_metadata(Folder(path), FORMS_NAME), options, report)
-        path = found[0]
-    if not path.is_file():
+    if path.is_file():
+        return read_cldf(load(Folder(path.parent), path.name, report), options, report)
+    if not path.is_dir():
         raise InputError("There is no such file.")
-    return read_cldf(load(Folder(path.parent), path.name, report), options, report)
+    if package := _find_dataset(Folder(path), report):
+        return read_cldf(package, options, report)
+    raise InputError(f"The folder has no CLDF metadata and no {FORMS_NAME}.")
+
+
+def is_dataset(path: Path) -> bool:
+    """Whether a folder is one CLDF dataset."""
+    folder = Folder(path)
+    return bool(find_metadata(folder, Report()) or _form_table(folder))
+
+
+def _find_dataset(files: Archive | Folder, report: Report) -> Package | None:
+    if metadata := find_metadata(files, report):
+        return load(files, metadata, report)
+    forms = _form_table(files)
+    return load_without_metadata(files, forms) if forms else None
+
+
+def _form_table(files: Archive | Folder) -> str | None:
+    paths = (path.removesuffix(".zip") for path in files.paths)
+    return next((path for path in paths if posixpath.basename(path) == FORMS_NAME), None)

@@ -10,13 +10,14 @@ import orjson
 
 from engine.errors import InputError
 from engine.formats import limits
-from engine.formats.archive import Archive, Files, resolve
+from engine.formats.archive import Archive, Files, Folder, resolve
 from engine.formats.cells import slug, unused
-from engine.formats.cldf.schema import FIELDS, FILE_NAMES, FORMS, TERMS, CldfTable, Field, Json, term_of
+from engine.formats.cldf.schema import FIELDS, FILE_NAMES, FORMS, TERMS, CldfTable, Field, Json, component_of, term_of
 from engine.formats.reading import Report
 from engine.formats.text import decode, parse_csv
 
 METADATA_NAME, SOURCES_NAME = "cldf-metadata.json", "sources.bib"
+NEW_METADATA = {"@context": "http://www.w3.org/ns/csvw", "dc:conformsTo": TERMS + "Wordlist"}
 METADATA_BYTES = 10 * limits.MEGABYTE
 INHERITED = ("null", "default", "separator", "required", "datatype")
 Kind = TypeVar("Kind")
@@ -32,17 +33,17 @@ class Package:
     media: dict[str, str] = field(default_factory=dict)  # the files of a MediaTable, in base64
 
 
-def find_metadata(archive: Archive, report: Report) -> str | None:
-    """The path of the description of the archive's wordlist."""
+def find_metadata(files: Archive | Folder, report: Report) -> str | None:
+    """The path of the description of the wordlist."""
     modules = {}
-    for path in archive.paths:
-        data = (archive.get(path) or b"") if path.lower().endswith(".json") else b""
+    for path in files.paths:
+        data = (files.get(path) or b"") if path.lower().endswith(".json") else b""
         if b"cldf.clld.org" in data and (path.endswith("metadata.json") or b'"tableSchema"' in data):
             modules[path] = term_of(_json(data, path).get("dc:conformsTo"))
     described = [path for path, module in modules.items() if module and not module.endswith("Table")]
     described.sort(key=lambda path: (modules[path] != "Wordlist", "raw" in path.split("/")))
     for other in described[1:]:
-        report.add(f"The archive holds several datasets. {described[0]} was read, and not", other)
+        report.add(f"There are several datasets. {described[0]} was read, and not", other)
     return described[0] if described else None
 
 
@@ -55,7 +56,7 @@ def load(files: Files, path: str, report: Report) -> Package:
             folder = posixpath.dirname(resolve(base + "x", folder))
     descriptions = [_typed(table, dict, "A table") for table in _typed(metadata.pop("tables", []), list, "tables")]
     limits.check(len(descriptions), limits.TABLES, "tables")
-    source = metadata.pop("dc:source", SOURCES_NAME)
+    source = metadata.pop("dc:source", None) or SOURCES_NAME
     source_path = resolve(source, folder) if isinstance(source, str) else ""
     for holder in (metadata, *descriptions):
         _inline(holder, files, folder)
@@ -99,8 +100,7 @@ def load_without_metadata(files: Files, forms_path: str) -> Package:
                 if (position := table.find(wanted)) is not None and not wanted.is_flag:
                     table.columns[position] = wanted.description(table.names[position])
             tables.append(table)
-    metadata = {"@context": "http://www.w3.org/ns/csvw", "dc:conformsTo": TERMS + "Wordlist"}
-    return Package(metadata, tables, _bibliography(files.get(posixpath.join(folder, SOURCES_NAME))))
+    return Package(dict(NEW_METADATA), tables, _bibliography(files.get(posixpath.join(folder, SOURCES_NAME))))
 
 
 def _bibliography(data: bytes | None) -> str:
@@ -146,7 +146,7 @@ def _settle_schema(table: Json, metadata: Json, folder: str, urls: dict[str, str
     for key in INHERITED:
         table.pop(key, None)
         schema.pop(key, None)
-    schema["columns"] = [inherited | column for column in columns if not column.get("virtual")]
+    schema["columns"] = [inherited | column for column in columns if not column.get("virtual") or _is_stated(column)]
     for column in schema["columns"]:
         column["name"] = _typed(column.get("name") or next(iter(_titles(column)), None), str, "A column's name")
         if "null" in column:
@@ -163,6 +163,11 @@ def _settle_schema(table: Json, metadata: Json, folder: str, urls: dict[str, str
         path = resolve(target, folder)
         if "resource" in reference:
             reference["resource"] = urls.get(path, target)
+
+
+def _is_stated(virtual: Json) -> bool:
+    """Whether a virtual column gives each row a value for a CLDF term, such as the language of a whole table."""
+    return bool(term_of(virtual.get("propertyUrl"))) and isinstance(virtual.get("valueUrl"), str)
 
 
 def _strings(value: object, what: str) -> list[str]:
@@ -191,9 +196,25 @@ def _table(data: bytes, description: Json, dialect: Json) -> CldfTable:
                 cells = cells[:width] + [""] * (width - len(cells))
             table.rows.append(cells)
             table.numbers.append(number)
+        _write_out_virtual_columns(table)
     except InputError as error:
         raise InputError(f"{table.url}: {error}") from None
     return table
+
+
+def _write_out_virtual_columns(table: CldfTable) -> None:
+    """Each becomes a real one. Its `valueUrl` is a text in which `{name}` stands for the row's cell."""
+    positions = {name: position for position, name in enumerate(table.names)}
+    for position, column in enumerate(table.columns):
+        if not column.pop("virtual", False):
+            continue
+        template, what = column.pop("valueUrl"), f"characters in the virtual column {column['name']}"
+        limits.check(len(template), limits.NAME_CHARACTERS, what)
+        parts = re.split(r"\{\+?([^{}]*)\}", template)
+        for row in table.rows:
+            cells = [row[positions[name]] if name in positions else "" for name in parts[1::2]]
+            row[position] = "".join(text + cell for text, cell in zip(parts[::2], [*cells, ""], strict=True))
+            limits.check(len(row[position]), limits.NAME_CHARACTERS, what)
 
 
 def _records(data: bytes, dialect: Json) -> list[tuple[int, list[str]]]:
@@ -209,7 +230,7 @@ def _records(data: bytes, dialect: Json) -> list[tuple[int, list[str]]]:
         delimiter=delimiter,
         quotechar=quote or None,
         doublequote=is_doubled,
-        escapechar=None if is_doubled or "\\" in (delimiter, quote) else "\\",
+        escapechar=None if is_doubled or not quote or "\\" in (delimiter, quote) else "\\",
         skipinitialspace=bool(dialect.get("skipInitialSpace")) and " " not in (delimiter, quote),
     )
     comment = _typed(dialect.get("commentPrefix") or "", str, "commentPrefix")
@@ -245,11 +266,15 @@ def _match_header(table: CldfTable, header: list[str]) -> None:
 
 
 def _media(tables: list[CldfTable], files: Files, folder: str) -> dict[str, str]:
+    """The files that lie in the dataset's folder. As in pycldf, `file:///a` is the file `a` there."""
+    table = component_of(tables, "MediaTable")
     media = {}
-    for table in tables:
-        if table.component == "MediaTable":
-            for url in table.values(table.find(Field("Download_URL", "downloadUrl"))):
-                is_local = re.fullmatch(r"[\w-][\w. -]*(/[\w-][\w. -]*)*", url)
-                if is_local and url not in media and (data := files.get(resolve(url, folder))):
-                    media[url] = b64encode(data).decode()
+    for url in dict.fromkeys(table.values(table.find(Field("Download_URL", "downloadUrl"))) if table else ()):
+        relative = url.removeprefix("file:").lstrip("/")
+        try:
+            path = resolve(relative)
+        except InputError:  # it is on the web, or elsewhere outside the upload
+            continue
+        if data := files.get(posixpath.join(folder, path)):
+            media[path] = b64encode(data).decode()
     return media

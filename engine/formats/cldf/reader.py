@@ -13,7 +13,7 @@ from engine.formats.checks import finish, guess_transcription
 from engine.formats.cldf.judgments import CognateRows, judgments_in_forms, names_a_program, read_cognates
 from engine.formats.cldf.package import Package
 from engine.formats.cldf.references import missing_targets
-from engine.formats.cldf.rendering import COPY, copy_columns, items_of, key_of, render
+from engine.formats.cldf.rendering import column_of, copy_columns, items_of, key_of, render
 from engine.formats.cldf.rows import extras, firsts, flags, ids, lists, texts
 from engine.formats.cldf.schema import (
     BORROWINGS,
@@ -229,8 +229,7 @@ def _spellings(wordlist: Wordlist, table: CldfTable, positions: list[int], count
     keys = [key_of(item) for item in items_of(wordlist, table.component)]
     found: Json = {}
     for attribute, ours in render(wordlist, table, copies, counts_morphemes=counts_morphemes).items():
-        is_copy = attribute.startswith(COPY)
-        column = table.names.index(attribute.removeprefix(COPY)) if is_copy else table.position(attribute)
+        column = column_of(table, attribute)
         cells = table.cells(column)
         theirs = [cells[position] for position in positions]
         if attribute != "id" and table.component != COGNATES:  # what the source does not list, it says nothing of

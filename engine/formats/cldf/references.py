@@ -34,11 +34,8 @@ class Reference:
         return f"{self.table.url}\t{self.table.names[self.column]}"
 
     def dangling(self) -> set[str]:
-        separator = self.table.separator(self.column)
-        values = set(self.table.values(self.column))
-        if separator:
-            values = {item.strip() for value in values for item in value.split(separator)}
-        return values - {""} - set(self.target.values(self.target_column))
+        items = {item.strip() for item in self.table.items(self.column)}
+        return items - {""} - set(self.target.values(self.target_column))
 
 
 def references(tables: list[CldfTable]) -> Iterator[Reference]:

@@ -45,6 +45,11 @@ def copy_columns(table: CldfTable) -> list[int]:
     return found
 
 
+def column_of(table: CldfTable, key: str) -> int | None:
+    """Where the cells go that `render` gives under this key."""
+    return table.names.index(key.removeprefix(COPY)) if key.startswith(COPY) else table.position(key)
+
+
 def morphemes_of(span: Span, segments: tuple[str, ...]) -> Span | None:
     """Which morphemes the span consists of. `None` if it cuts one."""
     morphemes = morpheme_spans(segments)
@@ -71,7 +76,8 @@ def render(
             true = table.flag_spellings(position)[0]
             values = [true if flag else "" for flag in values]
         elif wanted.separator:
-            values = list(map(table.separator(position, wanted.separator).join, values))
+            is_spaced = wanted.separator == " " and table.lists_morphemes(position)
+            values = list(map((" " if is_spaced else table.separator(position, wanted.separator)).join, values))
         columns[attribute] = values
     for name in copies:
         columns[COPY + name] = _copies(wordlist, table, table.names.index(name))

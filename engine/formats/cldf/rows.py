@@ -18,9 +18,11 @@ def firsts(table: CldfTable, attribute: str) -> list[str]:
 
 
 def lists(table: CldfTable, attribute: str) -> list[tuple[str, ...]]:
-    separator = table.separator(table.position(attribute), FIELDS[table.component][attribute].separator)
-    if FIELDS[table.component][attribute].separator == " ":  # no sound holds a space
-        return [tuple(value.replace(separator, " ").split()) for value in texts(table, attribute)]
+    position, usual = table.position(attribute), FIELDS[table.component][attribute].separator
+    separator = table.separator(position, usual)
+    if usual == " ":  # no sound holds a space
+        spaced = f" {separator} " if table.lists_morphemes(position) else " "
+        return [tuple(value.replace(separator, spaced).split()) for value in texts(table, attribute)]
     return [split_list(value, separator) for value in texts(table, attribute)]
 
 

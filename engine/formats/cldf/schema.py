@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.formats.cells import nfc, unused
 from engine.formats.columns import plain
+from engine.wordlist import BOUNDARIES
 
 TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
 LANGUAGES, CONCEPTS, FORMS = "LanguageTable", "ParameterTable", "FormTable"
@@ -144,15 +145,24 @@ class CldfTable:
         return [""] * len(self.rows) if position is None else [row[position] for row in self.rows]
 
     def values(self, position: int | None) -> list[str]:
-        """The column's cells, trimmed, in NFC, and empty where they are null."""
-        cells = self.cells(position)
-        if position is None:
-            return cells
+        return self.cells(position) if position is None else self.meanings(position, self.cells(position))
+
+    def meanings(self, position: int, cells: list[str]) -> list[str]:
+        """Cells as this column reads them: with its default, trimmed, in NFC, and empty where they are null."""
         nulls, default = set(self.columns[position].get("null", ())), self.columns[position].get("default", "")
-        return ["" if cell in nulls else nfc(cell.strip() or default) for cell in cells]
+        return ["" if (cell or default) in nulls else nfc(cell.strip() or default) for cell in cells]
+
+    def items(self, position: int, usual_separator: str = "") -> set[str]:
+        """The column's distinct values or, where those are lists, their items."""
+        values, separator = set(self.values(position)) - {""}, self.separator(position, usual_separator)
+        return {item for value in values for item in value.split(separator)} if separator else values
 
     def separator(self, position: int | None, usual: str = "") -> str:
         return usual if position is None else self.columns[position].get("separator") or usual
+
+    def lists_morphemes(self, position: int | None) -> bool:
+        """Whether the separator is a boundary mark, as in `m a+s u`: then spaces part the sounds within an item."""
+        return self.separator(position).strip() in BOUNDARIES
 
     def flag_spellings(self, position: int | None) -> tuple[str, str]:
         """How the column writes true and false."""

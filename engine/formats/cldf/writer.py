@@ -10,9 +10,9 @@ import orjson
 from engine.formats.archive import pack
 from engine.formats.cells import slug, unused
 from engine.formats.cldf.judgments import COUNTS_SEGMENTS
-from engine.formats.cldf.package import METADATA_NAME, SOURCES_NAME
+from engine.formats.cldf.package import METADATA_NAME, NEW_METADATA, SOURCES_NAME
 from engine.formats.cldf.references import declare_keys, drop_dangling
-from engine.formats.cldf.rendering import COPY, copy_columns, items_of, key_of, morphemes_of, render
+from engine.formats.cldf.rendering import COPY, column_of, copy_columns, items_of, key_of, morphemes_of, render
 from engine.formats.cldf.schema import (
     COGNATES,
     CONCEPTS,
@@ -21,37 +21,35 @@ from engine.formats.cldf.schema import (
     FORMS,
     LANGUAGES,
     SETS,
-    TERMS,
     CldfTable,
     Field,
     Json,
-    base_type,
     component_of,
 )
-from engine.formats.cldf.validity import complete_bibliography, loosen_constraints
+from engine.formats.cldf.validity import complete_bibliography, loosen_constraints, unambiguous
 from engine.formats.labels import guess_scope
 from engine.formats.text import format_csv
 from engine.wordlist import CognateSet, Wordlist
 
-NEW_METADATA = {"@context": "http://www.w3.org/ns/csvw", "dc:conformsTo": TERMS + "Wordlist", "tables": []}
 PROPOSED = "proposed-"
 REQUIRED = ("id", "language", "concept", "text", "form", "cognate_set")
 
 
 def write_cldf(wordlist: Wordlist) -> bytes:
     origin: Json = wordlist.origin.get("cldf", {})
-    metadata = orjson.loads(origin.get("metadata") or orjson.dumps(NEW_METADATA))
+    metadata = orjson.loads(origin["metadata"]) if origin else NEW_METADATA | {"tables": []}
     tables = [CldfTable(description) for description in metadata["tables"]]
     for table in tables:
         table.rows = [list(cells) for _, cells, _ in origin["carried"][table.url]]
     wordlist = _with_proposed_sets(wordlist if origin else _with_plain_ids(wordlist))
+    counts_morphemes = origin.get("counts_morphemes", False) and _are_morphemes(wordlist)
     added = set()
     copies = {}
     for component, url in FILE_NAMES.items():
         source = component_of(tables, component)
         stem = unused(url.removesuffix(".csv"), [table.url.removesuffix(".csv") for table in tables])
         table = source or CldfTable.new(component, stem + ".csv")
-        copies[table.url] = _fill(table, wordlist, origin)
+        copies[table.url] = _fill(table, wordlist, origin, counts_morphemes)
         if source is None and _is_needed(table, wordlist, origin):
             tables.append(table)
             added.add(table.url)
@@ -120,19 +118,17 @@ def _is_needed(table: CldfTable, wordlist: Wordlist, origin: Json) -> bool:
     return table.component == FORMS or bool(table.rows)
 
 
-def _fill(table: CldfTable, wordlist: Wordlist, origin: Json) -> list[str]:
+def _fill(table: CldfTable, wordlist: Wordlist, origin: Json, counts_morphemes: bool) -> list[str]:
     """Put the wordlist's rows among those that the table carries. Gives the names of its copy columns."""
     component = table.component
     items = items_of(wordlist, component)
     keys = [key_of(item) for item in items]
     spellings: Json = origin.get("spellings", {}).get(component, {})
     copies = sorted(key.removeprefix(COPY) for key in spellings if key.startswith(COPY))
-    counts_morphemes = component == COGNATES and origin.get("counts_morphemes", False) and _are_morphemes(wordlist)
     had_slices = component == COGNATES and table.position("span") is not None
     columns: dict[int, list[str]] = {}
     for attribute, ours in render(wordlist, table, copies, counts_morphemes=counts_morphemes).items():
-        is_copy = attribute.startswith(COPY)
-        position = table.names.index(attribute.removeprefix(COPY)) if is_copy else table.position(attribute)
+        position = column_of(table, attribute)
         spelling = spellings.get(attribute, {"nothing": "", "cells": {}})
         if attribute == "method" and position is None and wordlist.proposals:
             spelling = {"nothing": "expert", "cells": {}}
@@ -143,7 +139,14 @@ def _fill(table: CldfTable, wordlist: Wordlist, origin: Json) -> list[str]:
             table.columns[position]["required"] = attribute in REQUIRED
         if position is None:
             continue
-        columns[position] = cells
+        if (
+            attribute == "segments"
+            and table.lists_morphemes(position)
+            and _has_spans(wordlist)
+            and not counts_morphemes
+        ):
+            table.columns[position]["separator"], cells = " ", ours  # a slice counts the items of this list
+        columns[position] = unambiguous(table, position, attribute, ours, cells)
         if attribute == "span" and not counts_morphemes and (origin.get("counts_morphemes") or not had_slices):
             table.columns[position]["dc:format"] = COUNTS_SEGMENTS
         if attribute == "text" and wordlist.transcription == "asjp":
@@ -190,6 +193,10 @@ def _amend(
             seen.add(cells[position])
 
 
+def _has_spans(wordlist: Wordlist) -> bool:
+    return any(each.span for each in items_of(wordlist, COGNATES))
+
+
 def _are_morphemes(wordlist: Wordlist) -> bool:
     segments = {form.id: form.segments for form in wordlist.forms}
     return all(morphemes_of(each.span, segments[each.form]) is not None for each in items_of(wordlist, COGNATES))
@@ -201,9 +208,8 @@ def _add_extras(table: CldfTable, items: Sequence[Any], columns: dict[int, list[
     for position, column in enumerate(table.columns):
         if position in columns:
             continue
-        name, nulls = column["name"], column.get("null") or [""]
-        blank = nulls[0] if "" not in nulls and base_type(column.get("datatype")) != "string" else ""
-        columns[position] = [item.extra.get(name, blank) for item in items] if name in used else [blank] * len(items)
+        name = column["name"]
+        columns[position] = [item.extra.get(name, "") for item in items] if name in used else [""] * len(items)
         if table.component == FORMS and column.get("required") and position == table.find(Field("Value", "value")):
             columns[position] = [cell or form.text for cell, form in zip(columns[position], items, strict=True)]
         used.discard(name)

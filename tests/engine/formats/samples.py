@@ -89,7 +89,7 @@ def workbook(*rows, prepare=lambda book: None):
     return buffer.getvalue()
 
 
-def _table(url, component, columns, **keys):
+def described_table(url, component, columns, **keys):
     described = [
         {"name": name, **({"propertyUrl": TERMS + term} if term else {}), **more} for name, term, more in columns
     ]
@@ -133,11 +133,13 @@ def cldf_files():
     ]
     languages = [key, ("Name", "name", {}), ("Glottocode", "glottocode", {}), ("Latitude", "", {})]
     tables = [
-        _table("forms.csv", "FormTable", forms, Language_ID="languages.csv", Parameter_ID="parameters.csv"),
-        _table("languages.csv", "LanguageTable", languages),
-        _table("parameters.csv", "ParameterTable", [key, ("Name", "name", {})]),
-        _table("cognates.csv", "CognateTable", cognates, Form_ID="forms.csv"),
-        _table("borrowings.csv", "BorrowingTable", borrowings, Target_Form_ID="forms.csv", Source_Form_ID="forms.csv"),
+        described_table("forms.csv", "FormTable", forms, Language_ID="languages.csv", Parameter_ID="parameters.csv"),
+        described_table("languages.csv", "LanguageTable", languages),
+        described_table("parameters.csv", "ParameterTable", [key, ("Name", "name", {})]),
+        described_table("cognates.csv", "CognateTable", cognates, Form_ID="forms.csv"),
+        described_table(
+            "borrowings.csv", "BorrowingTable", borrowings, Target_Form_ID="forms.csv", Source_Form_ID="forms.csv"
+        ),
     ]
     context = {"@context": "http://www.w3.org/ns/csvw", "dc:conformsTo": TERMS + "Wordlist"}
     return {
