@@ -60,7 +60,7 @@ def measure(languages: int, concepts: int, clock: Callable[[], float]) -> dict[s
     for name, url in pages.items():
         if is_large and not name.startswith("search"):
             continue
-        for cache in (sets._align, survey._shelf, search._index):
+        for cache in (sets._task, survey._shelf, search._index):
             cache.cache_clear()
         first = view(url, after_an_edit=False)
         edited, again = ([view(url, after_an_edit=edit) for _ in range(REPEATS)] for edit in (True, False))

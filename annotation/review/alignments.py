@@ -9,7 +9,8 @@ from annotation.history.models import Edit
 from annotation.review.board import Board, Group, Row
 from annotation.review.change import Seen, changing
 from annotation.review.models import CognateSet, read_span
-from engine.align.sets import Word, align_set
+from engine.align.multiple import Word
+from engine.align.sets import SetWords, align_sets
 from engine.errors import InputError
 from engine.wordlist import GAP, Transcription
 
@@ -36,7 +37,7 @@ class Alignment:
 def align_rows(rows: Sequence[Row], cognate_set: CognateSet | None, transcription: Transcription) -> Alignment:
     stored = [_stored_alignment(row) for row in rows]
     ignored = cognate_set.ignored_columns if cognate_set else []
-    aligned = align_set([row.segments for row in rows], stored, ignored, transcription)
+    (aligned,) = align_sets([SetWords([row.segments for row in rows], stored, ignored)], transcription)
     cells = dict(zip(rows, map(list, aligned.rows), strict=True))
     return Alignment(cells, aligned.ignored, {rows[place] for place in aligned.kept})
 

@@ -1,7 +1,7 @@
 """Cognate sets with their words in them, judged and proposed alike: the shape that views across concepts need."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -32,19 +32,34 @@ class FilledSet:
     cognate_set: CognateSet
     transcription: Transcription
     members: list[Member] = field(default_factory=list)
+    aligned: "SetAlignment | None" = None
 
-    @cached_property
+    @property
     def alignment(self) -> "SetAlignment":
         """With a row for each member."""
-        from engine.align.sets import align_set
-
-        words = [member.segments for member in self.members]
-        stored = [member.judgment.alignment for member in self.members]
-        return align_set(words, stored, self.cognate_set.ignored_columns, self.transcription)
+        return self.aligned or alignments_of([self])[0]
 
     @cached_property
     def languages(self) -> set[str]:
         return {member.form.language for member in self.members}
+
+
+def alignments_of(sets: Sequence[FilledSet]) -> "list[SetAlignment]":
+    """For sets of one wordlist. Those that are yet to be aligned are aligned together, which is far quicker."""
+    from engine.align.sets import SetWords, align_sets
+
+    if waiting := [one for one in sets if one.aligned is None]:
+        words = [
+            SetWords(
+                [member.segments for member in one.members],
+                [member.judgment.alignment for member in one.members],
+                one.cognate_set.ignored_columns,
+            )
+            for one in waiting
+        ]
+        for one, aligned in zip(waiting, align_sets(words, waiting[0].transcription), strict=True):
+            one.aligned = aligned
+    return [one.alignment for one in sets]
 
 
 def fill_sets(wordlist: Wordlist) -> dict[str, FilledSet]:

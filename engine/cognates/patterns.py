@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.cognates.evidence import plain_sound
-from engine.cognates.members import FilledSet, Member
+from engine.cognates.members import FilledSet, Member, alignments_of
 from engine.wordlist import BOUNDARIES, GAP
 
 Sounds = dict[str, str]  # by language; GAP where it has lost or never had the sound
@@ -131,13 +131,13 @@ def _aligned_words(
     """A word that is judged both whole and by its morphemes counts by its morphemes, so that it counts once."""
     relevant = [home for home in sets if len(home.languages & languages) > 1]
     sliced = {member.form.id for home in relevant for member in home.members if member.judgment.span}
-    for home in relevant:
-        rows, ignored = [], home.alignment.ignored
-        for member, row in zip(home.members, home.alignment.rows, strict=True):
+    for home, alignment in zip(relevant, alignments_of(relevant), strict=True):
+        rows = []
+        for member, row in zip(home.members, alignment.rows, strict=True):
             form = member.form
             if form.language in languages and not form.loan and (member.judgment.span or form.id not in sliced):
                 sounds = list(map(_counted_as, row))
-                for column in ignored:
+                for column in alignment.ignored:
                     sounds[column] = GAP
                 rows.append((member, sounds))
         yield home, rows

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.align.multiple import align_words, extend_alignment
+from engine.align.multiple import align_groups, align_words, extend_alignment
 
 WORDS = st.lists(st.lists(st.sampled_from([*"ptkmnrsaiu+", "⁵⁵", "水"]), max_size=7), max_size=8)
 
@@ -57,3 +57,9 @@ def test_extending_keeps_every_column_of_the_fixed_rows(first, later):
 def test_a_new_word_follows_a_persons_columns():
     rows = extend_alignment([["h", "u", "n", "-", "d"], ["k", "a", "n", "e", "-"]], [["h", "ɔ", "n", "t"]])
     assert " ".join(rows[2]) == "h ɔ n - t"
+
+
+@given(st.lists(WORDS, max_size=4))
+def test_groups_come_out_together_as_each_does_alone(groups):
+    together = align_groups([list(map(tuple, words)) for words in groups], "ipa")
+    assert together == [align_words(words) for words in groups]
