@@ -15,8 +15,9 @@ from annotation.accounts.services import create_token
 from annotation.archive.packing import pack_dataset
 from annotation.detection.evaluations import start_evaluation
 from annotation.detection.runs import start_run
-from annotation.exchange.exports import EXPORT_FORMATS
+from annotation.exchange.exports import EXPORT_FORMATS, WORDLIST_FORMATS
 from annotation.exchange.snapshots import take_snapshot
+from annotation.exchange.updates import start_update
 from annotation.exchange.uploads import keep_upload
 from annotation.explore.bibliography import add_sources, sources_of
 from annotation.explore.findings import CHECKS
@@ -160,6 +161,8 @@ class Stage:
             choices = {key: values for key, values in VARIANTS.items() if key in names}
             if "file_name" in names:
                 choices["file_name"] = list(CURVE_FILES if "curve_id" in names else TREE_FILES)
+            if name == "published-file":
+                choices["format_name"] = list(WORDLIST_FORMATS)
             if name in QUERY_VARIANTS:
                 choices = dict([QUERY_VARIANTS[name]])
             variants = [{key: value} for key, values in choices.items() for value in values] or [{}]
@@ -173,7 +176,7 @@ class Stage:
         known = self.arguments
         if name in ("compare", "settle", "api-compare-concept"):
             return {"concept_id": self._concept(DISPUTED)}
-        if name in ("api-accept-sheet", "api-confirm-set"):
+        if name in ("api-accept-sheet", "api-confirm-set", "api-derive-word-sets"):
             return {"concept_id": self._concept(OPEN)}
         return {
             "history-word": {"subject_id": known["form_id"]},
@@ -247,6 +250,8 @@ class Stage:
                 return {"language": languages[::-1], "group": [""] * len(languages)}
             case _, "api-approve-sheets":
                 return {"sheets": [{"concept": board.concept.pk, "version": board.sheet.version}]}
+            case _, "api-derive-word-sets":
+                return {"morphemes": True, "proposal": None}
             case _, "api-download-profile":
                 return {"file": self.upload(b"Grapheme\tIPA\na\ta\n")}
             case (_, "source-correct") | ("PATCH", "api-list-sources"):
@@ -273,6 +278,14 @@ class Stage:
         elif name == "api-remove-gap":
             board = board_of(scope, JUDGED)
             alignments.add_gap(scope, seen(board), [board.groups[0].rows[0].key], 0)
+        elif name == "api-derive-word-sets":
+            board = board_of(scope, OPEN, morphemes=True)
+            judging.split(scope, seen(board), list(board.rows))
+        elif name == "import-undo":
+            addition = b"DOCULECT\tCONCEPT\tIPA\n" + b"".join(b"New\tmeaning %d\ttata\n" % n for n in range(1, 101))
+            start_update(scope, keep_upload(scope.user, self.upload(addition), scope.dataset))
+            finish_jobs()
+            arguments["edit_id"] = scope.dataset.edits.latest("number").pk
         elif name == "member-leave":
             members.set_role(scope, self.colleague.user.pk, Role.OWNER)
         return replace(request, arguments=request.arguments | arguments)
@@ -285,7 +298,11 @@ class Stage:
         options = OPERATIONS[str(request.pattern.pattern), method].options
         shape = options.get("query" if method in ("GET", "DELETE") else "body")
         fields = shape().fields.items() if shape else []
-        return {name: values.get(name) for name, field in fields if field.required or name in ("reason", "new_set")}
+        return {
+            name: values.get(name)
+            for name, field in fields
+            if field.required or name in ("reason", "new_set") or (name == "morphemes" and name in values)
+        }
 
     def send(self, request: Request, method: str, data: dict[str, Any]) -> Any:
         path = reverse(str(request.pattern.name), kwargs=request.arguments)
