@@ -16,12 +16,12 @@ from django.core.management.color import no_style
 from django.db import connection, connections, models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
-from django.db.models.functions import Cast
 from django.utils import timezone
 
 from annotation.accounts.models import User
 from annotation.archive.schema import is_new, pending_migrations, upgrade
 from annotation.jobs.models import Job, State
+from annotation.wordlists.bulk import json_text
 from annotation.wordlists.steady import steady_reading
 from engine.errors import InputError
 
@@ -126,8 +126,7 @@ def _copy_rows(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None
 
 def _copy_table(model: type[models.Model], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
     fields = model._meta.concrete_fields
-    # JSON travels as text, unparsed.
-    columns = [Cast(f.attname, models.TextField()) if isinstance(f, models.JSONField) else f.attname for f in fields]
+    columns = [json_text(f.attname) if isinstance(f, models.JSONField) else f.attname for f in fields]
     # Numbers and text need no converting, and are nearly all there is.
     plain = (models.JSONField, models.TextField, models.CharField, models.IntegerField, models.BooleanField)
     converted = [(place, field) for place, field in enumerate(fields) if not isinstance(field, plain)]

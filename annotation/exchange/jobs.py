@@ -4,7 +4,7 @@ from django.dispatch import receiver
 
 from annotation.detection.runs import start_run
 from annotation.exchange.imports import store_reading
-from annotation.exchange.updates import Judgments, apply_update
+from annotation.exchange.updates import Choices, apply_update
 from annotation.exchange.uploads import drop_forgotten, drop_taken, read_taken
 from annotation.jobs.attempt import Attempt
 from annotation.jobs.kinds import job_kind
@@ -44,8 +44,7 @@ def update_dataset(attempt: Attempt) -> None:
     attempt.progress(0.05, "Reading the file")
     upload, reading = read_taken(parameters)
     attempt.progress(0.5, "Storing the differences")
-    choices = Judgments(parameters["judgments"]), parameters["corrections"], parameters["words_revision"]
     with attempt.finishing() as result:
-        edit = apply_update(scope, reading, upload.name, *choices)
+        edit = apply_update(scope, reading, upload.name, Choices.among(parameters))
         drop_taken(parameters)
         result.update(warnings=reading.warnings, edit=edit and edit.number, url=scope.url("add-file"))

@@ -58,8 +58,7 @@ def save_profile(
         draft.expect(language, version, language.name)
         effects = effects_of(scope, language, profile)
         changed = [effect for effect in effects if effect.differs and (replace_own or not effect.is_own)]
-        for effect in changed:
-            set_segments(draft, effect.form, effect.segments)
+        set_segments(draft, {effect.form: effect.segments for effect in changed})
         draft.update(language, profile=[[rule.grapheme, " ".join(rule.sounds)] for rule in profile.rules])
         draft.summary = f"Saved the orthography profile of {language.name} ({len(changed):,} words segmented anew)"
     return len(changed)

@@ -1,8 +1,9 @@
 """A file into a dataset that has words already, as one edit that can be undone."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -13,6 +14,7 @@ from annotation.access.models import Role
 from annotation.access.scope import Scope
 from annotation.errors import Conflict
 from annotation.exchange.models import Upload
+from annotation.exchange.past import past_of
 from annotation.exchange.uploads import take_upload
 from annotation.history.draft import Draft
 from annotation.history.editing import editing
@@ -21,13 +23,14 @@ from annotation.jobs.models import Job
 from annotation.jobs.services import start_job
 from annotation.review.models import CognateSet, Judgment, Loan, write_span
 from annotation.wordlists.models import Concept, Form, Language, Layer, Origin
-from annotation.wordlists.store import load_wordlist
+from annotation.wordlists.steady import steady_dataset
+from annotation.wordlists.store import load_wordlist, load_words
 from annotation.wordlists.words import set_segments
 from engine import wordlist as plain
 from engine.formats import Options, Reading, limits
 from engine.formats.bibliography import merge_bibliographies
 from engine.formats.cells import unused
-from engine.formats.differences import Differences, Former, compare, continue_judgments
+from engine.formats.differences import Differences, compare, continue_judgments
 
 
 class Judgments(StrEnum):
@@ -36,6 +39,18 @@ class Judgments(StrEnum):
     LAYER = "layer"
     CONTINUE = "continue"  # those of words that the team has not judged
     IGNORE = "ignore"
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    judgments: Judgments = Judgments.LAYER
+    corrections: bool = True
+    add_removed: bool = False  # languages and concepts that were removed here, as new ones
+    words_revision: int | None = None  # when the differences were shown; the job fails if words have changed since
+
+    @classmethod
+    def among(cls, values: Mapping[str, Any]) -> "Choices":
+        return cls(**{field.name: values[field.name] for field in fields(cls) if field.name in values})
 
 
 def require_updater(scope: Scope) -> None:
@@ -47,44 +62,36 @@ def require_updater(scope: Scope) -> None:
 
 
 @transaction.atomic
-def start_update(
-    scope: Scope,
-    upload: Upload,
-    *,
-    options: Options | None = None,
-    judgments: Judgments = Judgments.LAYER,
-    corrections: bool = True,
-    words_revision: int | None = None,
-) -> Job:
-    """`words_revision` is the dataset's when the differences were shown. The job fails if words have changed since."""
+def start_update(scope: Scope, upload: Upload, options: Options | None = None, choices: Choices | None = None) -> Job:
     require_updater(scope)
     options = replace(options or Options(), transcription=scope.dataset.alphabet)
-    choices = {"judgments": judgments, "corrections": corrections, "words_revision": words_revision}
-    return start_job(scope, "update", f"Adding {upload.name}", **choices, **take_upload(upload, options))
+    parameters = asdict(choices or Choices()) | take_upload(upload, options)
+    return start_job(scope, "update", f"Adding {upload.name}", **parameters)
 
 
-def find_differences(scope: Scope, reading: Reading, *, corrections: bool = True) -> tuple[plain.Wordlist, Differences]:
-    """The team's wordlist, and what the file would change in it."""
-    present = load_wordlist(scope.layer)
-    profiles = {each.identifier: each.orthography for each in scope.dataset.languages.exclude(profile=[])}
-    found = compare(present, reading, profiles, _former_words(scope), corrections=corrections)
-    limits.check_wordlist(replace(present, forms=present.forms + found.forms))
+def find_differences(scope: Scope, reading: Reading, choices: Choices) -> tuple[plain.Wordlist, Differences]:
+    """The present words, and what the file would change in them. Their revision is left in `scope.dataset`."""
+    dataset = scope.dataset
+    with steady_dataset(dataset):
+        present, past = load_words(scope.layer, dataset.forms.all(), whole=True), past_of(dataset)
+        profiles = {each.identifier: each.orthography for each in dataset.languages.exclude(profile=[])}
+    found = compare(present, reading, profiles, past, corrections=choices.corrections, add_removed=choices.add_removed)
+    if found.forms:
+        limits.check_wordlist(replace(present, forms=present.forms + found.forms))
     return present, found
 
 
-def apply_update(
-    scope: Scope, reading: Reading, file_name: str, judgments: Judgments, corrections: bool, words_revision: int | None
-) -> Edit | None:
+def apply_update(scope: Scope, reading: Reading, file_name: str, choices: Choices) -> Edit | None:
     """Gives nothing where the file holds nothing new."""
     require_updater(scope)
     with editing(scope, "import") as draft:
-        if words_revision not in (None, draft.dataset.words_revision):
+        if choices.words_revision not in (None, draft.dataset.words_revision):
             raise Conflict("The words have changed since the differences were shown. Upload the file again.")
-        present, found = find_differences(scope, reading, corrections=corrections)
+        _, found = find_differences(scope, reading, choices)
         forms = _add_words(draft, found)
         _correct_words(draft, found)
         done = [f"{len(found.forms):,} new word{pluralize(found.forms)}", f"{len(found.corrections):,} corrected"]
-        if judgments == Judgments.LAYER and found.judgments:
+        if choices.judgments == Judgments.LAYER and found.judgments:
             name = unused(file_name, set(scope.dataset.layers.values_list("name", flat=True)))
             (layer,) = draft.create([Layer(dataset=scope.dataset, kind=Layer.Kind.IMPORTED, name=name)])
             _add_judgments(draft, layer, found.sets, found.judgments, forms)
@@ -93,29 +100,16 @@ def apply_update(
         else:
             new = {form.id for form in found.forms}
             _add_loans(draft, scope.layer, {key: donor for key, donor in found.loans.items() if key in new}, forms)
-        if judgments == Judgments.CONTINUE:
-            sets, continued = continue_judgments(present, found)
+        if choices.judgments == Judgments.CONTINUE:
+            sets, continued = continue_judgments(load_wordlist(scope.layer, whole=False), found)
             _add_judgments(draft, scope.layer, sets, continued, forms)
             done.append(f"{len({each.form for each in continued}):,} judged")
         if draft.changes and reading.wordlist.bibliography:
-            merged = merge_bibliographies(present.bibliography, reading.wordlist.bibliography)
-            Origin.objects.filter(dataset=scope.dataset).update(bibliography=merged)
+            origin = Origin.objects.filter(dataset=scope.dataset)
+            present = origin.values_list("bibliography", flat=True).get()
+            origin.update(bibliography=merge_bibliographies(present, reading.wordlist.bibliography))
         draft.summary = f"Imported {file_name} ({', '.join(done)})"
     return draft.saved
-
-
-def _former_words(scope: Scope) -> Former:
-    """Spellings that someone corrected or removed here, which an older file must not bring back."""
-    edits = scope.dataset.edits.filter(kind__in=["correct word", "remove word"])
-    changes = [each for log in edits.values_list("changes", flat=True) for each in log if each["table"] == "form"]
-    forms = Form.all_objects.select_related("language", "concept").in_bulk({change["id"] for change in changes})
-    former = {}
-    for change in changes:
-        form = forms[change["id"]]
-        text = change["before"].get("text", form.text)
-        if form.removed or text != form.text:  # or the edit has been undone
-            former[form.language.identifier, form.concept.identifier, text] = form.identifier
-    return former
 
 
 def _identifiers(rows: QuerySet) -> set[str]:
@@ -162,10 +156,11 @@ def _add_words(draft: Draft, found: Differences) -> dict[str, int]:
 
 def _correct_words(draft: Draft, found: Differences) -> None:
     corrected = {after.id: after for _, after in found.corrections}
-    for row in draft.dataset.forms.all() if corrected else ():
-        if after := corrected.get(row.identifier):
-            draft.update(row, text=after.text, note=after.note, sources=list(after.sources), extra=after.extra)
-            set_segments(draft, row, after.segments)
+    rows = list(draft.dataset.forms.filter(identifier__in=corrected))
+    for row in rows:
+        after = corrected[row.identifier]
+        draft.update(row, text=after.text, note=after.note, sources=list(after.sources), extra=after.extra)
+    set_segments(draft, {row: corrected[row.identifier].segments for row in rows})
 
 
 def _add_judgments(

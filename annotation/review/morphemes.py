@@ -29,7 +29,7 @@ def toggle_boundary(scope: Scope, seen: Seen, key: str, index: int) -> Edit | No
             del segments[position - 1]
         else:
             segments.insert(position, "+")
-        set_segments(change.draft, row.form, segments)
+        set_segments(change.draft, {row.form: segments})
         change.say(f"Segmented {change.board.language_name(row)} {row.form.text} as {' '.join(segments)}")
     return change.draft.saved
 

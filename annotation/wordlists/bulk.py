@@ -1,4 +1,4 @@
-"""Writes past the ORM, whose work on each cell costs far more than the database's own."""
+"""Reads and writes past the ORM, whose work on each cell costs far more than the database's own."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 from django.db import connection, models
+from django.db.models.functions import Cast
 
 ROWS_A_STATEMENT = 500
 
@@ -65,6 +66,11 @@ def _stored(model: type[models.Model], names: Sequence[str], rows: Iterable[tupl
         for place in json_columns:
             row[place] = as_json(row[place])
     return stored
+
+
+def json_text(name: str) -> Cast:
+    """A JSON field for `values_list`, unparsed."""
+    return Cast(name, models.TextField())
 
 
 def as_json(value: object) -> str:

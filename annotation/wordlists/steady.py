@@ -4,6 +4,8 @@ from contextvars import ContextVar
 
 from django.db import connection
 
+from annotation.wordlists.models import Dataset
+
 _reading = ContextVar("reading", default=False)
 
 
@@ -25,3 +27,11 @@ def steady_reading() -> Iterator[None]:
         finally:
             _reading.reset(token)
             cursor.execute("COMMIT")
+
+
+@contextmanager
+def steady_dataset(dataset: Dataset) -> Iterator[None]:
+    """Reads see one moment of the dataset, whose row is read anew. Within a write, that takes making its edits wait."""
+    with steady_reading():
+        dataset.refresh_from_db()
+        yield

@@ -2,19 +2,23 @@
 
 from collections.abc import Collection, Sequence
 from itertools import chain
+from typing import Any, TypeVar
 
+import orjson
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
 
 from annotation.access.models import Membership, Role
 from annotation.access.scope import Scope
 from annotation.accounts.models import User
 from annotation.history.draft import first_free_number
 from annotation.review.models import CognateSet, Judgment, Loan, Sheet, Status, read_span, write_span
-from annotation.wordlists.bulk import as_json, insert_rows
+from annotation.wordlists.bulk import as_json, insert_rows, json_text
 from annotation.wordlists.models import Concept, Dataset, Form, Language, Layer, Origin
-from annotation.wordlists.steady import steady_reading
+from annotation.wordlists.steady import steady_dataset
 from engine import wordlist as plain
+
+Carrying = TypeVar("Carrying", plain.Form, plain.CognateSet, plain.Judgment)
 
 
 @transaction.atomic
@@ -159,20 +163,21 @@ def load_wordlist(layer: Layer, *, whole: bool = True, of_concepts: Collection[i
     Without `whole`, what only an export needs stays behind: sources, extra columns, carried tables.
     `of_concepts` limits the forms and their judgments to the concepts of those ids.
     """
-    with steady_reading():
-        dataset = layer.dataset
-        dataset.refresh_from_db()
-        forms, judgments = dataset.forms.all(), layer.judgments.all()
-        if of_concepts is not None:
-            forms, judgments = forms.filter(concept__in=of_concepts), judgments.filter(form__concept__in=of_concepts)
-        wordlist = load_words(dataset, layer, forms, whole=whole)
-        wordlist.sets, wordlist.judgments = load_judgments(layer, judgments, whole=whole)
+    dataset = layer.dataset
+    forms, judgments = dataset.forms.all(), layer.judgments.all()
+    if of_concepts is not None:
+        forms, judgments = forms.filter(concept__in=of_concepts), judgments.filter(form__concept__in=of_concepts)
+    with steady_dataset(dataset):
+        wordlist = load_words(layer, forms, whole=whole)
+        wordlist.sets, wordlist.judgments = _load_judgments(layer, judgments, whole=whole)
         if whole and (origin := Origin.objects.filter(dataset=dataset).first()):
             wordlist.bibliography, wordlist.origin = origin.bibliography, origin.carried
     return wordlist
 
 
-def load_words(dataset: Dataset, layer: Layer, wanted: QuerySet[Form], *, whole: bool) -> plain.Wordlist:
+def load_words(layer: Layer, wanted: QuerySet[Form], *, whole: bool) -> plain.Wordlist:
+    """With the layer's loans, and without its judgments."""
+    dataset = layer.dataset
     languages = {
         row.pk: plain.Language(row.identifier, row.name, row.glottocode, row.group, row.extra)
         for row in dataset.languages.all()
@@ -182,15 +187,12 @@ def load_words(dataset: Dataset, layer: Layer, wanted: QuerySet[Form], *, whole:
     }
     loans = dict(layer.loans.values_list("form_id", "source"))
     columns = ["pk", "identifier", "language_id", "concept_id", "text", "segments", "note"]
-    rows = wanted.order_by("pk").values_list(*columns, *(["sources", "extra"] if whole else []))
     forms = []
-    for pk, name, language, concept, text, segments, note, *rest in rows:
+    for pk, name, language, concept, text, segments, note, sources, extra in _rows(wanted, columns, whole):
         form = plain.Form(name, languages[language].id, concepts[concept].id, text, tuple(segments.split()), note=note)
         if pk in loans:
             form.loan, form.loan_source = True, loans[pk]
-        if whole:
-            form.sources, form.extra = tuple(rest[0]), rest[1]
-        forms.append(form)
+        forms.append(_with_carried(form, sources, extra))
     return plain.Wordlist(
         list(languages.values()),
         list(concepts.values()),
@@ -200,26 +202,32 @@ def load_words(dataset: Dataset, layer: Layer, wanted: QuerySet[Form], *, whole:
     )
 
 
-def load_judgments(
+def _load_judgments(
     layer: Layer, wanted: QuerySet[Judgment], *, whole: bool
 ) -> tuple[list[plain.CognateSet], list[plain.Judgment]]:
-    export_only = ["sources", "extra"] if whole else []
     sets = {}
-    set_rows = layer.sets.order_by("pk").values_list(
-        "pk", "identifier", "proto_form", "note", "ignored_columns", *export_only
-    )
-    for pk, name, proto_form, note, ignored, *rest in set_rows:
-        sets[pk] = plain.CognateSet(name, proto_form, note, ignored_columns=tuple(ignored))
-        if whole:
-            sets[pk].sources, sets[pk].extra = tuple(rest[0]), rest[1]
-    columns = ["identifier", "form__identifier", "cognate_set_id", "span", "doubt", "alignment", "stale", "note"]
+    columns = ["pk", "identifier", "proto_form", "note", "ignored_columns"]
+    for pk, name, proto_form, note, ignored, sources, extra in _rows(layer.sets.all(), columns, whole):
+        cognate_set = plain.CognateSet(name, proto_form, note, ignored_columns=tuple(ignored))
+        sets[pk] = _with_carried(cognate_set, sources, extra)
     judgments = []
-    for name, form, set_id, span, doubt, alignment, stale, note, *rest in wanted.order_by("pk").values_list(
-        *columns, *export_only
-    ):
+    columns = ["identifier", "form__identifier", "cognate_set_id", "span", "doubt", "alignment", "stale", "note"]
+    for name, form, set_id, span, doubt, alignment, stale, note, sources, extra in _rows(wanted, columns, whole):
         aligned = () if stale else tuple(alignment.split())
-        judgment = plain.Judgment(form, sets[set_id].id, read_span(span), doubt, aligned, note, id=name)
-        if whole:
-            judgment.sources, judgment.extra = tuple(rest[0]), rest[1]
-        judgments.append(judgment)
+        judgment = plain.Judgment(form, sets[set_id].id, read_span(span) if span else (), doubt, aligned, note, id=name)
+        judgments.append(_with_carried(judgment, sources, extra))
     return list(sets.values()), judgments
+
+
+def _rows(wanted: QuerySet[Any], columns: list[str], whole: bool) -> QuerySet[Any]:
+    """The columns, and then the sources and the extra columns as JSON text."""
+    carried = [json_text("sources"), json_text("extra")] if whole else [Value("[]"), Value("{}")]
+    return wanted.order_by("pk").values_list(*columns, *carried)
+
+
+def _with_carried(item: Carrying, sources: str, extra: str) -> Carrying:
+    if sources != "[]":
+        item.sources = tuple(orjson.loads(sources))
+    if extra != "{}":
+        item.extra = orjson.loads(extra)
+    return item

@@ -1,7 +1,7 @@
 """Adding, correcting and removing words."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import dropwhile, takewhile
 
@@ -70,7 +70,7 @@ def correct_form(
             if new == old == list(form.language.segment(form.text)):
                 new = list(form.language.segment(text))
             draft.update(form, text=text)
-        set_segments(draft, form, new if new or not old else form.language.segment(form.text))
+        set_segments(draft, {form: new if new or not old else form.language.segment(form.text)})
         draft.update(form, note=form.note if note is None else note)
         if sources is not None:
             draft.update(form, sources=checked_citations(scope.dataset, sources, form.sources))
@@ -84,15 +84,16 @@ def remove_form(scope: Scope, form_id: int, version: int | None, *, key: str | N
         draft.summary = f"Removed {form.language.name} {form.text} from “{form.concept.name}”"
 
 
-def set_segments(draft: Draft, form: Form, segments: Sequence[str]) -> None:
+def set_segments(draft: Draft, segments: Mapping[Form, Sequence[str]]) -> None:
     """In every layer, slices follow their sounds. Alignments, and slices whose sounds changed, are marked stale."""
-    old = form.segments.split()
-    draft.update(form, segments=_joined(segments))
-    new = form.segments.split()
-    if new == old:
-        return
-    for judgment in Judgment.all_objects.filter(form=form, removed=False).exclude(span="", alignment=""):
-        draft.update(judgment, **follow_segments(judgment.span, judgment.stale, old, new))
+    changed = {}
+    for form, sounds in segments.items():
+        old = form.segments.split()
+        draft.update(form, segments=_joined(sounds))
+        if (new := form.segments.split()) != old:
+            changed[form.pk] = (old, new)
+    for judgment in Judgment.all_objects.filter(form__in=changed, removed=False).exclude(span="", alignment=""):
+        draft.update(judgment, **follow_segments(judgment.span, judgment.stale, *changed[judgment.form_id]))
 
 
 def follow_segments(span: str, stale: bool, old: list[str], new: list[str]) -> dict[str, str | bool]:

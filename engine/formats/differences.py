@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
-from itertools import count
-from typing import TypeVar
+from itertools import count, product
+from operator import attrgetter
+from typing import Any, Generic, TypeVar
 
 from engine.formats.cells import nfc, unused
 from engine.formats.labels import is_number
@@ -14,13 +15,22 @@ from engine.formats.reading import Reading
 from engine.formats.text import INVISIBLE
 from engine.sounds.profiles import Profile
 from engine.sounds.segmentation import segment
-from engine.wordlist import CognateSet, Concept, Form, Judgment, Language, Wordlist
+from engine.wordlist import CognateSet, Concept, Form, Judgment, Language, Transcription, Wordlist
 
 # How alike two spellings must be for one to count as a correction of the other, in a file without IDs.
 CORRECTION_SIMILARITY = 0.6
 _ADDED_BY_EXPORT = re.compile("^(LANGUAGE|CONCEPT)_|_IN_SOURCE$")
-Former = Mapping[tuple[str, str, str], str]  # the ID of the form that a language, concept and text once were
+_CELLS = attrgetter("text", "segments", "note", "sources", "extra")  # all that a file can correct
 Named = TypeVar("Named", Language, Concept)
+
+
+@dataclass(frozen=True, slots=True)
+class Past:
+    """What people have since corrected or removed, under its ID. An older file must not bring it back."""
+
+    languages: list[Language] = field(default_factory=list)
+    concepts: list[Concept] = field(default_factory=list)
+    forms: list[Form] = field(default_factory=list)  # segments, notes and sources only where they were corrected
 
 
 @dataclass(slots=True)
@@ -29,6 +39,8 @@ class Differences:
 
     languages: list[Language]
     concepts: list[Concept]
+    removed_languages: list[Language]  # the file has them still
+    removed_concepts: list[Concept]
     forms: list[Form] = field(default_factory=list)
     corrections: list[tuple[Form, Form]] = field(default_factory=list)  # before and after
     unchanged: int = 0
@@ -44,47 +56,56 @@ def compare(
     present: Wordlist,
     reading: Reading,
     profiles: Mapping[str, Profile] | None = None,
-    former: Former | None = None,
+    past: Past | None = None,
     *,
     corrections: bool = True,
+    add_removed: bool = False,
 ) -> Differences:
-    """`profiles`, by language ID, segment those words for which the file gives no segments of its own."""
-    incoming = reading.wordlist
-    language_ids, languages = _match_names(present.languages, incoming.languages)
-    concept_ids, concepts = _match_names(present.concepts, incoming.concepts)
-    found = Differences(languages, concepts, sets=incoming.sets)
-    forms = [replace(f, language=language_ids[f.language], concept=concept_ids[f.concept]) for f in incoming.forms]
+    """`profiles`, by language ID, segment those words for which the file gives no segments of its own.
+
+    The words of a removed language or concept are left out, unless `add_removed` asks for it as a new one.
+    """
+    incoming, profiles, past = reading.wordlist, profiles or {}, past or Past()
+    languages = _match_names(present.languages, past.languages, incoming.languages, add_removed)
+    concepts = _match_names(present.concepts, past.concepts, incoming.concepts, add_removed)
+    found = Differences(languages.new, concepts.new, languages.removed, concepts.removed)
+    forms = list(_under_present_ids(incoming.forms, languages.ids, concepts.ids))
     given_segments = {form.id: form.segments for form in forms}
-    forms, found.outdated = _brought_up_to_date(forms, present.forms, former or {})
+    forms, outdated = _respelt(forms, present.forms, past.forms)
     has_ids = reading.table is None or "id" in reading.table.roles
     matches = _match_forms(present.forms, forms, has_ids)
     found.absent = len(present.forms) - len(matches)
+    earlier: dict[str, list[Form]] = defaultdict(list)
+    for form in past.forms:
+        earlier[form.id].append(form)
     taken = {form.id for form in present.forms}
-    free = count(max((int(form.id) for form in present.forms + forms if is_number(form.id)), default=0) + 1)
+    free = count(max(map(int, filter(is_number, taken | given_segments.keys())), default=0) + 1)
     results: dict[str, Form] = {}
     for form in forms:
         before = matches.get(form.id)
-        if form.segments == segment(form.text, incoming.transcription):
-            if before and before.text == form.text:
-                form.segments = before.segments or form.segments
-            elif profiles and form.language in profiles:
-                form.segments = profiles[form.language].segment(form.text)
+        after = _segmented(form, before, profiles.get(form.language), incoming.transcription)
         if before is None:
-            after = form
             if not has_ids or form.id in taken:
-                after = replace(form, id=str(next(free)))
+                after = replace(after, id=str(next(free)))
                 found.unnumbered.add(after.id)
             found.forms.append(after)
-        elif corrections and (after := _corrected(before, form)) != before:
-            found.corrections.append((before, after))
         else:
-            after = before
-            found.unchanged += 1
+            if before.id in earlier and (overtaken := _overtaken(before, after, earlier[before.id])):
+                after = replace(after, **overtaken)
+                outdated.add(form.id)
+            after = _corrected(before, after) if corrections else before
+            if after is before:
+                found.unchanged += 1
+            else:
+                found.corrections.append((before, after))
         results[form.id] = after
         if form.loan:
             found.loans[after.id] = form.loan_source
+    found.outdated = len(outdated) + len(incoming.forms) - len(given_segments)
     kept = [judgment for judgment in incoming.judgments if judgment.form in results]
     found.judgments = [_carried_over(each, results[each.form], given_segments[each.form]) for each in kept]
+    emptied = {each.cognate_set for each in incoming.judgments} - {each.cognate_set for each in kept}
+    found.sets = [each for each in incoming.sets if each.id not in emptied]
     return found
 
 
@@ -121,50 +142,100 @@ def continue_judgments(present: Wordlist, found: Differences) -> tuple[list[Cogn
     return sets, judgments
 
 
-def _brought_up_to_date(incoming: list[Form], present: list[Form], former: Former) -> tuple[list[Form], int]:
-    """With the corrections and removals that were made since the file was, and the number of words that they touch."""
-    spelled = {(form.language, form.concept, form.text) for form in present}
-    by_id = {form.id: form for form in present}
-    forms, outdated = [], 0
-    for form in incoming:
-        word = (form.language, form.concept, form.text)
-        now = by_id.get(former.get(word, ""))
-        if word not in former or (now is None and word in spelled):
-            forms.append(form)
-        elif now is None:
-            outdated += 1
-        else:
-            forms.append(replace(form, text=now.text, segments=now.segments, note=now.note or form.note))
-            outdated += forms[-1] != form
-    return forms, outdated
+@dataclass(slots=True)
+class _Names(Generic[Named]):
+    """What becomes of the file's languages, or of its concepts."""
+
+    ids: dict[str, str] = field(default_factory=dict)  # for the ID in the file, unless it is left out
+    new: list[Named] = field(default_factory=list)
+    removed: list[Named] = field(default_factory=list)
 
 
-def _match_names(present: list[Named], incoming: list[Named]) -> tuple[dict[str, str], list[Named]]:
-    """The present ID for each incoming one, and the items that are new. An ID alone is no proof: many count from 1."""
+def _match_names(present: list[Named], past: list[Named], incoming: list[Named], add_removed: bool) -> _Names[Named]:
+    """An ID alone is no proof: many count from 1."""
     keys: list[Callable[[Named], object]] = [
         lambda item: (item.id, item.name),
         lambda item: item.name,
         lambda item: item.name.casefold(),
     ]
-    ids: dict[str, str] = {}
-    free = {item.id: item for item in present}
-    for key in keys:
-        by_key = {key(item): item.id for item in reversed(free.values())}
+    matches: dict[str, str] = {}
+    free = {item.id for item in present + past}
+    taken, live = set(free), {item.id for item in present}
+    for known, key in product((present, past), keys):
+        by_key = {key(item): item.id for item in reversed(known) if item.id in free}
         for item in incoming:
-            if item.id not in ids and key(item) in by_key:
-                ids[item.id] = free.pop(by_key.pop(key(item))).id
-    taken = {item.id for item in present}
-    new = []
+            if item.id not in matches and (match := by_key.get(key(item))) in free:
+                matches[item.id] = match
+                free.remove(match)
+    names: _Names[Named] = _Names()
     for item in incoming:
-        if item.id in ids:
+        has_only_id = item.name == item.id and item.id in free
+        match = matches.get(item.id, item.id if has_only_id else None)
+        if match in live:
+            names.ids[item.id] = match
             continue
-        if item.name == item.id and item.id in free:  # the file has nothing but the ID
-            ids[item.id] = item.id
+        if match:
+            names.removed.append(item)
+        if add_removed or not match:
+            names.new.append(replace(item, id=unused(item.id, taken)))
+            names.ids[item.id] = names.new[-1].id
+            taken.add(names.new[-1].id)
+    return names
+
+
+def _under_present_ids(forms: list[Form], languages: dict[str, str], concepts: dict[str, str]) -> Iterator[Form]:
+    for form in forms:
+        language, concept = languages.get(form.language), concepts.get(form.concept)
+        if language == form.language and concept == form.concept:
+            yield form
+        elif language and concept:
+            yield replace(form, language=language, concept=concept)
+
+
+def _respelt(incoming: list[Form], present: list[Form], past: list[Form]) -> tuple[list[Form], set[str]]:
+    """In today's spelling and without the words that were removed; and the IDs of those that either touches."""
+    if not past:
+        return incoming, set()
+    by_id = {form.id: form for form in present}
+    spelt = {(form.language, form.concept, form.text) for form in present}
+    former = {
+        (form.language, form.concept, form.text): form.id
+        for form in past
+        if form.id not in by_id or by_id[form.id].text != form.text
+    }
+    forms, outdated = [], set()
+    for form in incoming:
+        word = (form.language, form.concept, form.text)
+        now = by_id.get(former.get(word, ""))
+        if word not in former or (now is None and word in spelt):
+            forms.append(form)
             continue
-        new.append(replace(item, id=unused(item.id, taken)))
-        ids[item.id] = new[-1].id
-        taken.add(new[-1].id)
-    return ids, new
+        outdated.add(form.id)
+        if now:
+            forms.append(replace(form, text=now.text, segments=now.segments, note=now.note or form.note))
+    return forms, outdated
+
+
+def _segmented(form: Form, before: Form | None, profile: Profile | None, transcription: Transcription) -> Form:
+    """Segments that merely follow from the spelling give way to the present word's, or to the language's profile."""
+    if before and before.text == form.text:
+        better = before.segments
+    else:
+        better = profile.segment(form.text) if profile else ()
+    if better and better != form.segments and form.segments == segment(form.text, transcription):
+        return replace(form, segments=better)
+    return form
+
+
+def _overtaken(present: Form, given: Form, earlier: list[Form]) -> dict[str, Any]:
+    """The present values of those fields in which the file still has what someone corrected."""
+    return {
+        name: getattr(present, name)
+        for name in ("segments", "note", "sources")
+        if (value := getattr(given, name))
+        and value != getattr(present, name)
+        and any(value == getattr(form, name) for form in earlier)
+    }
 
 
 def _match_forms(present: list[Form], incoming: list[Form], has_ids: bool) -> dict[str, Form]:
@@ -179,13 +250,14 @@ def _match_forms(present: list[Form], incoming: list[Form], has_ids: bool) -> di
         for form in reversed(free.values()):
             by_key[form.language, form.concept, key(form)].append(form.id)
         for form in incoming:
-            if form.id not in matches and (candidates := by_key.get((form.language, form.concept, key(form)))):
+            if candidates := by_key.get((form.language, form.concept, key(form))):
                 matches[form.id] = free.pop(candidates.pop())
+        incoming = [form for form in incoming if form.id not in matches]
     left: dict[tuple[str, str], list[Form]] = defaultdict(list)
     for form in free.values():
         left[form.language, form.concept].append(form)
     for form in incoming:
-        if form.id not in matches and (others := left.get((form.language, form.concept))):
+        if others := left.get((form.language, form.concept)):
             similarity, position = max((_similarity(form, other), at) for at, other in enumerate(others[:20]))
             if similarity >= CORRECTION_SIMILARITY:
                 matches[form.id] = others.pop(position)
@@ -198,8 +270,10 @@ def _similarity(one: Form, other: Form) -> float:
 
 def _corrected(before: Form, given: Form) -> Form:
     """An empty cell erases nothing, and a loan mark is a judgment, which a file does not change."""
+    if _CELLS(given) == _CELLS(before):
+        return before
     own = {name: cell for name, cell in given.extra.items() if not _ADDED_BY_EXPORT.search(name)}
-    return replace(
+    after = replace(
         before,
         text=_newer(before.text, given.text),
         segments=given.segments or before.segments,
@@ -207,6 +281,7 @@ def _corrected(before: Form, given: Form) -> Form:
         sources=given.sources or before.sources,
         extra=before.extra | {name: _newer(before.extra.get(name, ""), cell) for name, cell in own.items()},
     )
+    return before if after == before else after
 
 
 def _newer(present: str, given: str) -> str:
@@ -219,5 +294,5 @@ def _newer(present: str, given: str) -> str:
 def _carried_over(judgment: Judgment, form: Form, given_segments: tuple[str, ...]) -> Judgment:
     """A slice or an alignment holds only for the segments that the file had."""
     if form.segments == given_segments:
-        return replace(judgment, form=form.id)
+        return judgment if judgment.form == form.id else replace(judgment, form=form.id)
     return replace(judgment, form=form.id, span=(), alignment=())

@@ -55,6 +55,9 @@ class NewDataset(FirstFile):
 
 class FurtherFile(WordlistFile):
     corrections = serializers.BooleanField(default=True, help_text="Take the file's corrections of present words.")
+    add_removed = serializers.BooleanField(
+        default=False, help_text="Add the languages and concepts that were removed here again, as new ones."
+    )
 
 
 class NewImport(FurtherFile):
@@ -100,6 +103,8 @@ class DifferencesSerializer(Output):
     words_revision = serializers.IntegerField()
     new_languages = TextList()
     new_concepts = TextList()
+    removed_languages = TextList(help_text="Removed here, and still in the file. Left out unless `add_removed`.")
+    removed_concepts = TextList(help_text="Likewise.")
     new_forms = FileWord(many=True)
     corrections = CorrectionSerializer(many=True)
     unchanged = serializers.IntegerField()
@@ -134,14 +139,8 @@ def preview_upload(call: Call) -> Preview:
 @transaction.atomic
 def import_into_dataset(call: Call) -> Job:
     """New and corrected words, as one edit that can be undone. No word is removed, and no judgment changed."""
-    return updates.start_update(
-        call.scope,
-        keep_upload(call.user, call.body["file"], call.scope.dataset),
-        options=_options(call),
-        judgments=updates.Judgments(call.body["judgments"]),
-        corrections=call.body["corrections"],
-        words_revision=call.body.get("words_revision"),
-    )
+    upload = keep_upload(call.user, call.body["file"], call.scope.dataset)
+    return updates.start_update(call.scope, upload, _options(call), updates.Choices.among(call.body))
 
 
 @routes.post(f"{DATASET}imports/preview/", Role.CURATOR, body=FurtherFile, returns=DifferencesSerializer)
@@ -151,11 +150,13 @@ def preview_import(call: Call) -> dict[str, Any]:
     preview = _preview(call, replace(_options(call), transcription=call.scope.dataset.alphabet))
     if preview.reading is None:
         raise InputError(preview.error)
-    _, found = updates.find_differences(call.scope, preview.reading, corrections=call.body["corrections"])
+    _, found = updates.find_differences(call.scope, preview.reading, updates.Choices.among(call.body))
     return {
-        "words_revision": call.scope.layer.dataset.words_revision,
+        "words_revision": call.scope.dataset.words_revision,
         "new_languages": [language.name for language in found.languages],
         "new_concepts": [concept.name for concept in found.concepts],
+        "removed_languages": [language.name for language in found.removed_languages],
+        "removed_concepts": [concept.name for concept in found.removed_concepts],
         "new_forms": found.forms,
         "corrections": [{"before": before, "after": after} for before, after in found.corrections],
         "unchanged": found.unchanged,

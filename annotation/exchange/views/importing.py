@@ -16,7 +16,7 @@ from annotation.accounts.models import User
 from annotation.exchange.imports import start_demo, start_import
 from annotation.exchange.models import Upload
 from annotation.exchange.preview import Preview, options_in, preview_of
-from annotation.exchange.updates import Judgments, find_differences, require_updater, start_update
+from annotation.exchange.updates import Choices, Judgments, find_differences, require_updater, start_update
 from annotation.exchange.uploads import keep_upload
 from annotation.history.selectors import edits_of
 from annotation.history.undo import undo_edit
@@ -71,22 +71,22 @@ def update_preview(request: HttpRequest, scope: Scope, upload_id: int) -> HttpRe
     require_updater(scope)
     waiting = get_object_or_404(Upload, pk=upload_id, owner=scope.user, dataset=scope.dataset, taken=False)
     options = options_in(request.POST)
-    judgments = next((each for each in Judgments if each == request.POST.get("judgments")), Judgments.LAYER)
-    corrections = "keep_words" not in request.POST
+    choices = Choices(
+        judgments=next((each for each in Judgments if each == request.POST.get("judgments")), Judgments.LAYER),
+        corrections="keep_words" not in request.POST,
+        add_removed="add_removed" in request.POST,
+        words_revision=number_in(request.POST, "words_revision"),
+    )
     if "import" in request.POST:
-        seen = number_in(request.POST, "words_revision")
-        job = start_update(
-            scope, waiting, options=options, judgments=judgments, corrections=corrections, words_revision=seen
-        )
-        return redirect("job", job.pk)
+        return redirect("job", start_update(scope, waiting, options, choices).pk)
     if "discard" in request.POST:
         return _turn_back(request, waiting, None, scope.url("add-file"))
     preview = preview_of(waiting, replace(options, transcription=scope.dataset.alphabet))
     preview.options = options
     if preview.is_hopeless:
         return _turn_back(request, waiting, preview, scope.url("add-file"))
-    context = _context(waiting, preview) | {"judgments": judgments, "corrections": corrections}
-    context |= _differences(scope, preview.reading) if preview.reading else {}
+    context = _context(waiting, preview) | {"choices": choices}
+    context |= _differences(scope, preview.reading, choices) if preview.reading else {}
     return render(request, "exchange/update.html", context)
 
 
@@ -119,13 +119,16 @@ def _context(waiting: Upload, preview: Preview) -> dict[str, Any]:
     return {"upload": waiting, "preview": preview, "layouts": LAYOUTS}
 
 
-def _differences(scope: Scope, reading: Reading) -> dict[str, Any]:
-    present, found = find_differences(scope, reading)
+def _differences(scope: Scope, reading: Reading, choices: Choices) -> dict[str, Any]:
+    """With the corrections even if they are to be left out, so that the choice stays on the page."""
+    present, found = find_differences(scope, reading, replace(choices, corrections=True))
     languages = {each.id: each.name for each in present.languages + found.languages}
     concepts = {each.id: each.name for each in present.concepts + found.concepts}
     return {
         "found": found,
-        "words_revision": scope.layer.dataset.words_revision,
+        "removed": [each.name for each in found.removed_languages]
+        + [f"“{one.name}”" for one in found.removed_concepts],
+        "words_revision": scope.dataset.words_revision,
         "new_words": [(languages[f.language], concepts[f.concept], f) for f in found.forms[:CHANGES_SHOWN]],
         "corrected": [
             (languages[before.language], concepts[before.concept], before, after)

@@ -2,7 +2,7 @@ from django.core.files.base import ContentFile
 
 from annotation.access.scope import open_scope
 from annotation.exchange.imports import start_import
-from annotation.exchange.updates import start_update
+from annotation.exchange.updates import Choices, start_update
 from annotation.exchange.uploads import keep_upload
 from tests.site import finish_jobs
 
@@ -20,7 +20,7 @@ def imported(user, content, **choices):
 
 
 def added(scope, content, **choices):
-    return finished(start_update(scope, uploaded(scope.user, content, scope.dataset), **choices))
+    return finished(start_update(scope, uploaded(scope.user, content, scope.dataset), choices=Choices(**choices)))
 
 
 def finished(job):
