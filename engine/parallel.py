@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from engine.errors import InputError
 from engine.progress import Progress, ignore_progress
 
 Item = TypeVar("Item")
@@ -13,6 +14,8 @@ Result = TypeVar("Result")
 
 def default_threads() -> int:
     if chosen := os.environ.get("COGNATEWEB_THREADS"):
+        if not chosen.isdecimal() or not int(chosen):
+            raise InputError(f"COGNATEWEB_THREADS must be a whole number from 1, not “{chosen}”.")
         return int(chosen)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

@@ -25,6 +25,11 @@ def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def one_line(text: str) -> str:
+    """With a single space for each line break, tab or run of spaces."""
+    return " ".join(text.split())
+
+
 def parse_flag(cell: str) -> bool | None:
     """`None` where the cell says neither yes nor no."""
     word = cell.strip().lower()

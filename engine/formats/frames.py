@@ -1,12 +1,13 @@
 """Wordlists to and from pandas, for notebooks."""
 
+import numpy as np
 import pandas as pd
 
 from engine.formats.cells import nfc
 from engine.formats.long_export import long_rows
 from engine.formats.reading import Options, Reading, Report, Sheet
 from engine.formats.tables import read_table
-from engine.formats.text import numbered
+from engine.formats.text import INVISIBLE, numbered
 from engine.wordlist import Wordlist
 
 
@@ -26,10 +27,10 @@ def to_frame(wordlist: Wordlist) -> pd.DataFrame:
 
 
 def _text(value: object) -> str:
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | np.ndarray):  # Parquet gives lists as arrays
         return " ".join(map(_text, value))
     if pd.isna(value) is True:
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return nfc(str(value))
+    return nfc(INVISIBLE.sub("", str(value)))

@@ -2,11 +2,10 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from itertools import count
 
 from engine.errors import InputError
-from engine.formats.cells import unused
-from engine.formats.labels import is_number
+from engine.formats.cells import one_line, unused
+from engine.formats.labels import numbers_after
 from engine.formats.reading import Entry, Report
 
 
@@ -23,8 +22,8 @@ def identify(entries: list[Entry], role: str, report: Report) -> tuple[list[str]
     found: dict[tuple[str, str], str] = {}
     names: dict[str, str] = {}
     for pair in distinct:
-        key = pair[1] or given.get(pair[0]) or " ".join(pair[0].split())
-        name = " ".join(pair[0].removesuffix(f" ({key})").split()) or key
+        key = pair[1] or given.get(pair[0]) or one_line(pair[0])
+        name = one_line(pair[0].removesuffix(f" ({key})")) or key
         if (name, key) not in found:
             found[name, key] = unused(key, names)
             names[found[name, key]] = name
@@ -74,5 +73,5 @@ def form_ids(entries: list[Entry]) -> list[str]:
             raise InputError(f"Rows {rows[form_id]} and {entry.row} have the same ID, {form_id}: it is a duplicate.")
         rows[form_id] = entry.row
         ids.append(form_id)
-    free = count(max((int(form_id) for form_id in ids if is_number(form_id)), default=0) + 1)
-    return [form_id or str(next(free)) for form_id in ids]
+    free = numbers_after(ids)
+    return [form_id or next(free) for form_id in ids]

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import count
 
 from engine.formats.cells import SPREADSHEET_ERRORS, slug, unused
 from engine.formats.reading import LabelScope, Report
@@ -49,6 +50,11 @@ def _counts_from_start(labels: set[str]) -> bool:
 def is_number(label: str) -> bool:
     """Whether LingPy and EDICTOR would keep this identifier as it is."""
     return label.isascii() and label.isdigit() and label[0] != "0" and len(label) < 16
+
+
+def numbers_after(ids: Iterable[str]) -> Iterator[str]:
+    """New IDs, which count on from the highest of these that is a number."""
+    return map(str, count(max(map(int, filter(is_number, ids)), default=0) + 1))
 
 
 def name_sets(uses: list[tuple[str, str]], scope: LabelScope, report: Report) -> dict[tuple[str, str], str]:

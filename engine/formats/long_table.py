@@ -10,7 +10,7 @@ from engine.formats import limits
 from engine.formats.cells import MISSING_WORDS, unused
 from engine.formats.columns import plain
 from engine.formats.entries import build_reading
-from engine.formats.reading import Entry, Options, Reading, Report, Table
+from engine.formats.reading import TAB_SEPARATED, Entry, Options, Reading, Report, Table
 from engine.formats.row_sets import split_labels
 
 # Not inside brackets, where a comma belongs to a remark.
@@ -69,9 +69,14 @@ def split_synonyms(entry: Entry) -> list[Entry]:
 
 def _entries(table: Table, extra_columns: dict[int, str], report: Report) -> Iterator[Entry]:
     roles = [(role, position) for position, role in enumerate(table.roles) if role]
-    has_comments = table.is_lingpy or "segments" in table.roles
+    # In a spreadsheet, a word or a name may well begin with # or @.
+    is_from_lingpy = "segments" in table.roles and (table.format == TAB_SEPARATED or table.roles[0] == "id")
     for number, row in table.rows:
-        if row == table.header or (row[0].startswith(("#", "@")) and (has_comments or not any(row[1:]))):
+        is_marked = row[0].startswith(("#", "@"))
+        if row == table.header or (is_marked and (table.is_lingpy or not any(row[1:]))):
+            continue
+        if is_marked and is_from_lingpy:
+            report.add("Rows that begin with # or @ were skipped as comments", f"row {number}")
             continue
         extra = {name: row[position] for position, name in extra_columns.items() if row[position]}
         entry = Entry(number, {role: row[position] for role, position in roles}, extra)

@@ -4,6 +4,7 @@ from collections import Counter
 
 from engine.errors import InputError
 from engine.formats import limits
+from engine.formats.cells import one_line
 from engine.formats.columns import plain
 from engine.formats.entries import build_reading
 from engine.formats.layout import attachment
@@ -37,14 +38,14 @@ def read_wide(table: Table, options: Options, report: Report) -> Reading:
             report.add("Rows without a word were skipped", f"row {number}")
         entries += words
         limits.check(len(entries), limits.ROWS, "words")
-        extras.setdefault(row[key], {}).update({name: row[at] for at, name in kept.items() if row[at]})
+        extras.setdefault(one_line(row[key]), {}).update({name: row[at] for at, name in kept.items() if row[at]})
     reading = build_reading(entries, options, report)
     wordlist = reading.wordlist
     described: list[Language | Concept] = [*(wordlist.concepts if down == "concept" else wordlist.languages)]
     for item in described:
         item.extra = extras.get(item.name, {})
     # The columns' order, and not that in which their first words happen to come.
-    order = {name: position for position, name in enumerate(table.header)}
+    order = {one_line(name): position for position, name in enumerate(table.header)}
     (wordlist.languages if down == "concept" else wordlist.concepts).sort(key=lambda item: order.get(item.name, 0))
     return reading
 

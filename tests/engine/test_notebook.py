@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -38,3 +39,15 @@ def test_only_a_run_that_saw_no_judgments_is_evaluated():
     blind = engine.detect(judged, "sca", threshold=0.4, use_judgments=False)
     assert blind.evaluate()["precision"] == pytest.approx(5 / 6)
     assert blind.curve().loc[0.4, "f"] == blind.evaluate()["f"]
+
+
+def test_segments_may_be_arrays():
+    frame = WORDS.assign(segments=[np.array(list(form)) for form in WORDS["form"]])
+    assert engine.read(frame).forms[0].segments == ("h", "a", "n", "t")
+
+
+@pytest.mark.parametrize("threads", ["0", "all"])
+def test_a_number_of_threads_that_is_none_is_refused(threads, monkeypatch):
+    monkeypatch.setenv("COGNATEWEB_THREADS", threads)
+    with pytest.raises(InputError, match="COGNATEWEB_THREADS must be a whole number"):
+        engine.detect(WORDS, "sca")

@@ -215,3 +215,15 @@ def test_a_data_frame_goes_in_and_out():
     )
     result = to_frame(from_frame(frame).wordlist)
     assert result[["DOCULECT", "TOKENS", "COGID"]].values.tolist() == [["Up", "a p", 3], ["nan", "a", 0]]
+
+
+def test_a_row_that_begins_like_a_comment_is_a_word_or_is_reported():
+    rows = ["Form|Language|Concept|Segments", "@ka|Up|fire|@ k a", "ta|Coast|fire|t a"]
+    assert [form.text for form in read_text(tsv(*rows).replace("\t", ",")).wordlist.forms] == ["@ka", "ta"]
+    assert read_text(tsv(*rows)).warnings == ["Rows that begin with # or @ were skipped as comments: row 2."]
+
+
+def test_names_that_are_broken_over_lines_keep_their_order_and_notes():
+    wordlist = read_text('Concept,Notes,German,"Old\nNorse"\n"to  eat",verb,essen,eta\n').wordlist
+    assert [language.name for language in wordlist.languages] == ["German", "Old Norse"]
+    assert [(concept.name, concept.extra) for concept in wordlist.concepts] == [("to eat", {"Notes": "verb"})]
