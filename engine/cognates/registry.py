@@ -36,66 +36,74 @@ METHODS = {
     "lexstat": Method(
         "LexStat",
         "Scores sounds by how regularly they correspond in each pair of languages. Wants 100 concepts or more.",
-        "List 2012, LexStat: automatic detection of cognates in multilingual wordlists",
+        "List 2012, LexStat: automatic detection of cognates in multilingual wordlists. Proceedings of the EACL 2012 "
+        "Joint Workshop of LINGVIS & UNCLH, 117–125",
         "infomap",
     ),
     "svm": Method(
         "SVM",
         "Weighs LexStat, PMI and how close the two languages are. Holds up on short lists.",
         "Jäger, List & Sofroniev 2017, Using support vector machines and state-of-the-art algorithms for phonetic "
-        "alignment to identify cognates in multi-lingual wordlists",
+        "alignment to identify cognates in multi-lingual wordlists. Proceedings of EACL 2017, 1205–1216",
         "infomap",
     ),
     "sca": Method(
         "SCA",
         "Aligns sound classes, and weighs sounds by their place in the word.",
-        "List 2012, SCA: phonetic alignment based on sound classes",
+        "List 2012, SCA: phonetic alignment based on sound classes. New Directions in Logic, Language and "
+        "Computation, 32–51",
         "upgma",
     ),
     "pmi": Method(
         "PMI",
         "Aligns ASJP sound classes, scored by how often cognates match them worldwide.",
         "Jäger 2013, Phylogenetic inference from word lists using weighted alignment with empirically determined "
-        "weights",
+        "weights. Language Dynamics and Change 3(2), 245–291",
         "upgma",
     ),
     "edit": Method(
         "Edit distance",
         "Counts the segments to change, over the length of the longer word.",
-        "Levenshtein 1966, Binary codes capable of correcting deletions, insertions, and reversals",
+        "Levenshtein 1966, Binary codes capable of correcting deletions, insertions, and reversals. Soviet Physics "
+        "Doklady 10(8), 707–710",
         "upgma",
     ),
     "turchin": Method(
         "Turchin",
         "Joins words whose first two consonants agree in class.",
         "Turchin, Peiros & Gell-Mann 2010, Analyzing genetic connections between languages by matching consonant "
-        "classes",
+        "classes. Journal of Language Relationship 3",
         "upgma",
     ),
 }
 
-_CRP_CITATION = "Maurits, List & Greenhill, cognate detection with a Chinese restaurant process"
+_UPGMA_CITATION = (
+    "Sokal & Michener 1958, A statistical method for evaluating systematic relationships. University of Kansas "
+    "Science Bulletin 38, 1409–1438"
+)
+_CRP_CITATION = "The model of Maurits, List & Greenhill, whose code is at github.com/lmaurits/crp-cognates"
 
 PARTITIONS = {
     "tapered": Partition(
         "Tapered UPGMA",
         "Like UPGMA, but asks for more before it merges two large sets, since that mistake is the dearest to undo.",
-        "After Sokal & Michener 1958, A statistical method for evaluating systematic relationships",
+        f"After {_UPGMA_CITATION}",
     ),
     "upgma": Partition(
         "UPGMA",
         "Merges sets while their mean distance is within the threshold.",
-        "Sokal & Michener 1958, A statistical method for evaluating systematic relationships",
+        _UPGMA_CITATION,
     ),
     "infomap": Partition(
         "Infomap",
         "Finds communities in the network of pairs within the threshold.",
-        "Rosvall & Bergstrom 2008, Maps of random walks on complex networks reveal community structure",
+        "Rosvall & Bergstrom 2008, Maps of random walks on complex networks reveal community structure. "
+        "PNAS 105(4), 1118–1123",
     ),
     "mcl": Partition(
         "Markov clustering",
         "Follows random walks in the network of pairs within the threshold.",
-        "van Dongen 2000, Graph clustering by flow simulation",
+        "van Dongen 2000, Graph clustering by flow simulation. PhD thesis, University of Utrecht",
     ),
     "crp": Partition(
         "Chinese restaurant process",
