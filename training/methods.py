@@ -19,13 +19,14 @@ from engine.cognates.detect import pair_distances
 from engine.cognates.evaluation import score_partition
 from engine.cognates.grouping import cut
 from engine.cognates.parameters import CrpPriors, Logistic, MethodParameters, Parameters
+from engine.cognates.registry import METHODS
 from engine.cognates.scores.batches import Scorer
 from engine.cognates.scores.svm import svm_features
 from engine.cognates.settings import Settings
 from training.corpus import Judged, trainable
 from training.sound_scores import train_sound_scores
 
-EVERYTHING = dict.fromkeys(("turchin", "edit", "sca", "lexstat", "pmi", "svm"), ("upgma", "infomap", "mcl"))
+EVERYTHING = {name: ("upgma", "infomap", "mcl") for name in METHODS if name != "learned"}
 SVM_C = 0.82
 PAIRS_PER_LIST = 5000
 # Thresholds are chosen on a sample of each large list's concepts, with about this many pairs.

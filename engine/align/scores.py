@@ -19,6 +19,7 @@ PMI_GAP_EXTENSION = -1.706
 
 SCA_GAP = -2.0
 SCA_EXTENSION = 0.5
+END_GAPS = 0.5  # in the alignments that people see: an affix is cheaper than a gap within the word, but not free
 _SAME_CONTEXT_BONUS = 0.3
 _SIMILAR_CONTEXT_BONUS = 0.15
 # How much more than a weak sound it costs to drop one in this context, and the contexts that are alike.

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from engine.align.pairwise import normalised_distances, score_pairs, self_scores
-from engine.align.scores import shipped_scores
+from engine.align.scores import END_GAPS, shipped_scores
 from engine.align.sets import fitting_rows
 from engine.cognates.items import MAX_SEGMENTS
 from engine.cognates.members import FilledSet, Member
@@ -16,7 +16,6 @@ from engine.wordlist import Form, Transcription
 
 UNLIKE = 0.75  # a distance of sound classes, at which words have next to nothing in common
 _FIRST_TRIES = 3
-_END_GAPS = 0.5
 
 
 def equal_but_apart(sets: Iterable[FilledSet]) -> list[list[Member]]:
@@ -43,7 +42,7 @@ def unlike_their_sets(sets: Iterable[FilledSet], transcription: Transcription) -
     if not members:
         return []
     words = encode_words([member.segments[:MAX_SEGMENTS] for member in members], transcription).sca
-    scoring = shipped_scores().sca_scoring(_END_GAPS)
+    scoring = shipped_scores().sca_scoring(END_GAPS)
     own = self_scores(words, scoring.table)
     counts = np.array([len(home.members) for home in homes])
     sizes, starts = np.repeat(counts, counts), np.repeat(np.cumsum(counts) - counts, counts)

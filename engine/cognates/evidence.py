@@ -1,20 +1,19 @@
 """Why two words look cognate or not: their alignment, and how often each of its correspondences recurs."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.align.pairwise import align_pairs
-from engine.align.scores import shipped_scores
+from engine.align.scores import END_GAPS, shipped_scores
 from engine.cognates.items import MAX_SEGMENTS
+from engine.sounds.classes import as_spoken
 from engine.sounds.encoding import encode_words
 from engine.wordlist import BOUNDARIES, GAP, Form, Transcription
 
 SoundPair = tuple[str, str]  # either may be GAP
-
-_END_GAPS = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,39 +73,25 @@ class LanguagePair:
 
     def explain(self, left: Form, right: Form) -> list[Correspondence]:
         """The columns of the two words' alignment, each with its support from the other concepts."""
-        return self._support(_align([(left, right)], self._transcription)[0], without=left.concept)
-
-    def correspondences(self) -> list[Correspondence]:
-        """All of them, the commonest first."""
-        return sorted(self._support(list(self._examples), without=None), key=lambda one: -one.count)
-
-    def _support(self, columns: list[SoundPair], without: str | None) -> list[Correspondence]:
-        seen = {
-            (_subject(sounds, side), concept)
+        others = {
+            sounds: {concept: example for concept, example in examples.items() if concept != left.concept}
             for sounds, examples in self._examples.items()
-            for concept in examples
-            for side in (0, 1)
-            if concept != without
         }
-        totals = Counter(subject for subject, _ in seen)
-        return [
-            Correspondence(
-                *sounds,
-                [example for concept, example in self._examples.get(sounds, {}).items() if concept != without],
-                totals[_subject(sounds, int(sounds[0] == GAP))],
-            )
-            for sounds in columns
-        ]
-
-
-def _subject(sounds: SoundPair, side: int) -> tuple[int, str]:
-    return side, sounds[side]
+        concepts: dict[tuple[int, str], set[str]] = defaultdict(set)  # in which a side's sound stands against anything
+        for sounds, examples in others.items():
+            for subject in enumerate(sounds):
+                concepts[subject].update(examples)
+        found = []
+        for sounds in _align([(left, right)], self._transcription)[0]:
+            side = int(sounds[0] == GAP)
+            found.append(Correspondence(*sounds, [*others.get(sounds, {}).values()], len(concepts[side, sounds[side]])))
+        return found
 
 
 def _align(pairs: list[tuple[Form, Form]], transcription: Transcription) -> list[list[SoundPair]]:
     words = [[plain_sound(segment) for segment in form.segments[:MAX_SEGMENTS]] for pair in pairs for form in pair]
     left = np.arange(0, len(words), 2, dtype=np.int32)
-    found = align_pairs(encode_words(words, transcription).sca, left, left + 1, shipped_scores().sca_scoring(_END_GAPS))
+    found = align_pairs(encode_words(words, transcription).sca, left, left + 1, shipped_scores().sca_scoring(END_GAPS))
     sounds = [*(sound for word in words for sound in word), GAP]  # a gap is position -1
     columns = [(sounds[x], sounds[y]) for x, y in zip(found.left.tolist(), found.right.tolist(), strict=True)]
     offsets = found.offsets.tolist()
@@ -115,5 +100,4 @@ def _align(pairs: list[tuple[Form, Form]], transcription: Transcription) -> list
 
 def plain_sound(segment: str) -> str:
     """Without the source's spelling before a slash, and without stress, which is no part of a correspondence."""
-    source, _, sound = segment.partition("/")
-    return (sound or source).strip("ˈˌ") or segment
+    return as_spoken(segment).strip("ˈˌ") or segment

@@ -88,11 +88,16 @@ SCA_CLASSES = "".join([*dict.fromkeys(sound.sca for sound in _LETTERS), *TONE_CL
 DOLGOPOLSKY_CLASSES = "PTSKMNRWJHV1+0"
 
 
+def as_spoken(segment: str) -> str:
+    """A segment written `source/sound` is what stands after the slash."""
+    source, _, sound = segment.partition("/")
+    return sound or source
+
+
 @lru_cache(maxsize=16384)
 def classify(segment: str, transcription: Transcription = "ipa") -> Sound:
-    """A segment written `source/sound` is what stands after the slash. A diphthong is its first vowel."""
-    source, _, sound = segment.partition("/")
-    text = sound or source
+    """A diphthong is its first vowel."""
+    text = as_spoken(segment)
     if text in BOUNDARIES:
         return BOUNDARY
     if transcription == "asjp":

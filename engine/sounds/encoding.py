@@ -16,7 +16,6 @@ from engine.wordlist import Transcription
 Indices = NDArray[np.int32]
 
 ASJP_SYMBOLS = 1 + len(ASJP_CLASSES)
-SCA_SYMBOLS = 1 + len(SCA_CLASSES) * len(Context)
 
 
 class Sequences(NamedTuple):

@@ -22,7 +22,7 @@ def test_weights_trained_from_nothing_detect_cognates(monkeypatch):
     wordlist = family(100)
     items = encode(wordlist)
     source = Entry("made up", frozenset({"none"}), "train", False)
-    example = Example(source, 1, items, spell(items, "ipa"), gold_labels(wordlist, items))
+    example = Example(source, items, gold_labels(wordlist, items), 1, spell(items, "ipa"))
     weights = train.train([example], replace(Recipe(), steps=200))
     other = family(40, length=6)
     assert f_score(other, Learner(other, weights=weights).propose(reviewed(other, 0))) > 0.95

@@ -7,30 +7,20 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.cognates.items import Items, encode
+from engine.cognates.items import encode
 from engine.cognates.learned.spelling import Spelling, spell
-from engine.sounds.encoding import Indices
 from engine.wordlist import Wordlist
-from training.corpus import Entry, gold_labels
+from training.corpus import Entry, Judged, gold_labels
 
 # At most so many languages and concepts, and the cut's share of its list's weight.
 CUTS = ((36, 220, 0.45), (80, 50, 0.15), (14, 40, 0.2), (5, 220, 0.2))
 
 
 @dataclass(frozen=True)
-class Example:
-    entry: Entry
+class Example(Judged):
     weight: float
-    items: Items
     spelling: Spelling
-    labels: Indices
-
-    @property
-    def cognate(self) -> NDArray[np.bool_]:
-        first, second = self.items.pairs
-        return self.labels[first] == self.labels[second]
 
 
 def cut(wordlist: Wordlist, languages: int, concepts: int, random: np.random.Generator) -> Wordlist:
@@ -56,7 +46,7 @@ def cuts_of(entry: Entry) -> list[Example]:
     for languages, concepts, share in CUTS:
         part = cut(wordlist, languages, concepts, random)
         items = encode(part)
-        examples.append(Example(entry, share, items, spell(items, part.transcription), gold_labels(part, items)))
+        examples.append(Example(entry, items, gold_labels(part, items), share, spell(items, part.transcription)))
     return examples
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.align.pairwise import Floats
 from engine.cognates.items import MAX_SEGMENTS, Items
 from engine.kernels import kernel
-from engine.sounds.classes import ASJP_CLASSES, BOUNDARY, DOLGOPOLSKY_CLASSES, classify
+from engine.sounds.classes import ASJP_CLASSES, BOUNDARY, DOLGOPOLSKY_CLASSES, as_spoken, classify
 from engine.sounds.encoding import Indices, Sequences, offsets_of
 from engine.wordlist import Transcription
 
@@ -79,8 +79,7 @@ def spell(items: Items, transcription: Transcription) -> Spelling:
 def _sounds_of(segment: str, transcription: Transcription) -> list[tuple[str, int]]:
     """The letters and class of each sound in a segment. Lists differ on whether `ai` is one segment, so it is split."""
     sound = classify(segment, transcription)
-    source, _, target = segment.partition("/")
-    text = target or source
+    text = as_spoken(segment)
     if sound == BOUNDARY:
         return [("", _BREAK)]
     if sound.dolgopolsky == "1":

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.align.pairwise import Floats, Scoring, normalised_distances, score_pairs, self_scores
+from engine.align.pairwise import Floats, normalised_distances, score_pairs, self_scores
 from engine.cognates.items import Items
 from engine.cognates.scores.batches import Scorer, map_pairs
 from engine.kernels import kernel
@@ -32,10 +32,7 @@ def edit_distances(items: Items, scorer: Scorer) -> Floats:
 
 
 def sca_distances(items: Items, scorer: Scorer) -> Floats:
-    return alignment_distances(items, items.words.sca, scorer.sounds.sca_scoring(), scorer)
-
-
-def alignment_distances(items: Items, words: Sequences, scoring: Scoring, scorer: Scorer) -> Floats:
+    words, scoring = items.words.sca, scorer.sounds.sca_scoring()
     own = self_scores(words, scoring.table)
 
     def distances(left: Indices, right: Indices) -> Floats:

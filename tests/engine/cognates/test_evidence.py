@@ -23,8 +23,8 @@ def test_a_correspondence_is_counted_in_the_cognates_of_other_concepts():
 
 def test_synonyms_do_not_count_twice():
     twin = Form("de-zwo", "de", "two", "", ("ts", "v", "oː"))
-    table = LanguagePair(ENGLISH, [*GERMAN, twin], SETS | {twin.id: "two"}).correspondences()
-    assert (table[0].left, table[0].right, table[0].count) == ("t", "ts", 3)
+    first = LanguagePair(ENGLISH, [*GERMAN, twin], SETS | {twin.id: "two"}).explain(ENGLISH[0], GERMAN[0])[0]
+    assert (first.left, first.right, first.count) == ("t", "ts", 2)
 
 
 def test_words_without_sets_or_segments_give_an_alignment_without_support():
