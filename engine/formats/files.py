@@ -52,7 +52,7 @@ _CLDF_HEADER = re.compile(rb"(?=.*\bID,)(?=.*\bLanguage_ID\b)(?=.*\bParameter_ID
 def read(path: str | Path, options: Options | None = None) -> Reading:
     """Read a file, or the folder or metadata of a CLDF dataset."""
     path, options, report = Path(path), options or Options(), Report()
-    with _naming(path.name):
+    with _naming(path.name or str(path)):
         if path.is_dir() or path.suffix.lower() == ".json":
             from engine.formats.packed import read_folder
 

@@ -37,7 +37,7 @@ REQUIRED = ("id", "language", "concept", "text", "form", "cognate_set")
 
 def write_cldf(wordlist: Wordlist) -> bytes:
     origin: Json = wordlist.origin.get("cldf", {})
-    metadata = orjson.loads(origin["metadata"]) if origin else NEW_METADATA | {"tables": []}
+    metadata: Json = orjson.loads(origin["metadata"]) if origin else NEW_METADATA | {"tables": []}
     tables = [CldfTable(description) for description in metadata["tables"]]
     for table in tables:
         table.rows = [list(cells) for _, cells, _ in origin["carried"][table.url]]
