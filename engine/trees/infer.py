@@ -124,7 +124,7 @@ def _execute_all(runs: Sequence[Run], settings: TreeSettings, threads: int | Non
         shares[number] = 1.0
         return runs[number].sample, output
 
-    with ThreadPoolExecutor(max(1, (threads or default_threads()) // program.cores)) as pool:
+    with ThreadPoolExecutor(max(1, (threads or default_threads()) // program.cores())) as pool:
         futures = [pool.submit(work, number) for number in range(len(runs))]
         try:
             for future in futures:

@@ -4,8 +4,9 @@ import re
 
 from engine.formats.newick import parse_newick, to_newick
 from engine.formats.nexus import for_mrbayes
+from engine.trees.folders import MATRIX_NAME, OUTPUT_NAME
 from engine.trees.matrix import States
-from engine.trees.programs import MRBAYES, Output, Watcher, fresh_folder, row_labels, run_program
+from engine.trees.programs import MRBAYES, Output, Watcher, row_labels, run_program
 from engine.trees.settings import BURN_IN, CHAINS
 
 SAMPLES = 500
@@ -26,11 +27,9 @@ def sample(states: States, generations: int, seed: int, watch: Watcher) -> Outpu
         reached = re.findall(r"^\s*(\d+) -- ", output[-2000:], re.MULTILINE)
         watch(int(reached[-1]) / generations if reached else 0.0, output)
 
-    with fresh_folder() as folder:
-        (folder / "matrix.nex").write_text(for_mrbayes(labels, states, setup, commands), "ascii")
-        log = run_program(MRBAYES, ["matrix.nex"], folder, look)
-        sampled = re.findall(r"tree gen\.\d+ = (.*;)", (folder / "run.t").read_text("ascii"))
-        _, header, *rows = (line.split() for line in (folder / "run.p").read_text("ascii").splitlines())
+    files = run_program(MRBAYES, [MATRIX_NAME], for_mrbayes(labels, states, setup, commands), look)
+    sampled, log = re.findall(r"tree gen\.\d+ = (.*;)", files["run.t"]), files[OUTPUT_NAME]
+    _, header, *rows = map(str.split, files["run.p"].splitlines())
     first = int(BURN_IN * len(sampled))
     by_number = {str(number): label for number, label in enumerate(labels, start=1)}
     return Output(

@@ -4,16 +4,15 @@ import os
 import shutil
 import signal
 import subprocess
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.trees.folders import OUTPUT_NAME, run_folder
 
 SECONDS_BETWEEN_LOOKS = 0.5
-LOG_NAME = "output.log"
 
 # Told the share done and the program's output so far. It may raise, which stops the program.
 Watcher = Callable[[float, str], None]
@@ -22,12 +21,16 @@ Watcher = Callable[[float, str], None]
 @dataclass(frozen=True, slots=True)
 class Program:
     name: str
-    commands: tuple[str, ...]  # in order of preference
+    commands: Mapping[str, int]  # in order of preference, each with the number of cores that it keeps busy
     install: str
-    cores: int = 1  # that one run keeps busy
+    last_words: str  # it prints them once its results are written
+    live_logs: tuple[str, ...] = (OUTPUT_NAME,)  # the files that show how far it is
 
     def path(self) -> str | None:
         return next(filter(None, map(shutil.which, self.commands)), None)
+
+    def cores(self) -> int:
+        return self.commands[Path(self.required()).stem]
 
     def says(self, done: int, runs: int) -> str:
         return f"{self.name}: {done} of {runs} runs done"
@@ -41,14 +44,16 @@ class Program:
 # Builds without threads come first: the threaded ones spin while they wait, so are slow on a busy machine.
 RAXML = Program(
     "RAxML",
-    ("raxmlHPC-SSE3", "raxmlHPC-PTHREADS-SSE3", "raxmlHPC-PTHREADS", "raxmlHPC"),
+    {"raxmlHPC-SSE3": 1, "raxmlHPC-PTHREADS-SSE3": 2, "raxmlHPC-PTHREADS": 2, "raxmlHPC": 2},
     "On Debian or Ubuntu, run “sudo apt install raxml”. Elsewhere, put raxmlHPC of RAxML 8 on the PATH.",
-    cores=2,
+    last_words="Overall execution time",
+    live_logs=("RAxML_info.run", "RAxML_log.run"),  # its output stays in a buffer until the search is over
 )
 MRBAYES = Program(
     "MrBayes",
-    ("mb",),
+    {"mb": 1},
     "On Debian or Ubuntu, run “sudo apt install mrbayes”. Elsewhere, put mb of MrBayes 3.2 on the PATH.",
+    last_words="Tasks completed",
 )
 PROGRAMS = {"raxml": RAXML, "mrbayes": MRBAYES}
 
@@ -68,16 +73,9 @@ def row_labels(size: int) -> list[str]:
     return [f"t{row}" for row in range(size)]
 
 
-@contextmanager
-def fresh_folder() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="cognateweb-tree-") as folder:
-        yield Path(folder)
-
-
-def run_program(program: Program, arguments: Sequence[str], folder: Path, look: Callable[[str], None]) -> str:
-    """Run to the end and return the output. `look` gets the output so far, and stops the program by raising."""
-    log = folder / LOG_NAME
-    with log.open("wb") as output:
+def run_program(program: Program, arguments: Sequence[str], matrix: str, look: Callable[[str], None]) -> dict[str, str]:
+    """Run to the end, and return every file's text by its name. `look` gets the log so far, and may raise."""
+    with run_folder(matrix) as (folder, output):
         process = subprocess.Popen(
             [*_dying_with_us(), program.required(), *arguments],
             cwd=folder,
@@ -86,17 +84,23 @@ def run_program(program: Program, arguments: Sequence[str], folder: Path, look: 
             stderr=subprocess.STDOUT,
             process_group=0,
         )
-    try:
-        while process.poll() is None:
-            look(log.read_text("utf-8", "replace"))
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(SECONDS_BETWEEN_LOOKS)
-    finally:
-        _stop(process)
-    text = log.read_text("utf-8", "replace")
-    if process.returncode:
-        raise InputError(f"{program.name} stopped with an error:\n{text.strip()[-800:]}")
-    return text
+        try:
+            while process.poll() is None:
+                look("".join(_text(folder / name) for name in program.live_logs))
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(SECONDS_BETWEEN_LOOKS)
+        finally:
+            _stop(process)
+        files = {path.name: _text(path) for path in folder.iterdir()}
+    # The status is not enough: RAxML gives 0 for some options that it refuses, and both do when the disk is full.
+    if process.returncode or program.last_words not in files[OUTPUT_NAME]:
+        how = f"with status {process.returncode}" if process.returncode >= 0 else f"on signal {-process.returncode}"
+        raise InputError(f"{program.name} stopped before the end, {how}:\n{files[OUTPUT_NAME].strip()[-800:]}")
+    return files
+
+
+def _text(path: Path) -> str:
+    return path.read_text("utf-8", "replace") if path.exists() else ""
 
 
 def _dying_with_us() -> list[str]:

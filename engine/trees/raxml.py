@@ -3,10 +3,11 @@
 import re
 
 from engine.formats.phylip import to_phylip
+from engine.trees.folders import MATRIX_NAME, OUTPUT_NAME
 from engine.trees.matrix import States, varies
-from engine.trees.programs import RAXML, Output, Watcher, fresh_folder, row_labels, run_program
+from engine.trees.programs import RAXML, Output, Watcher, row_labels, run_program
 
-# Threaded builds take no fewer than two threads. Without the check, languages with the same sets are no error.
+# Threaded builds take no fewer than two threads. Without the check, a language may be all unknown in a resample.
 OPTIONS = ("-T", "2", "-m", "ASC_BINGAMMA", "--asc-corr=lewis", "--no-seq-check")
 
 
@@ -15,10 +16,8 @@ def search(states: States, seed: int, watch: Watcher) -> Output:
     labels, varying = row_labels(len(states)), states[:, varies(states)]
     if not varying.size:  # as in a resample of a few concepts that all share
         return Output([f"({','.join(labels)});"], {"log likelihood": [0.0]}, "", "No character varies.")
-    with fresh_folder() as folder:
-        (folder / "matrix.phy").write_text(to_phylip(labels, varying), "ascii")
-        arguments = [*OPTIONS, "-p", str(seed), "-s", "matrix.phy", "-n", "run"]
-        log = run_program(RAXML, arguments, folder, lambda output: watch(0.0, output))
-        tree = (folder / "RAxML_bestTree.run").read_text("ascii")
+    arguments = [*OPTIONS, "-p", str(seed), "-s", MATRIX_NAME, "-n", "run"]
+    files = run_program(RAXML, arguments, to_phylip(labels, varying), lambda log: watch(0.0, log))
+    tree, log = files["RAxML_bestTree.run"], files[OUTPUT_NAME]
     likelihood = float(re.findall(r"Final GAMMA-based Score of best tree (\S+)", log)[-1])
     return Output([tree], {"log likelihood": [likelihood]}, re.findall(r"RAxML version (\S+)", log)[0], log)

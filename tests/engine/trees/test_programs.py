@@ -1,18 +1,23 @@
 """With the real RAxML and MrBayes."""
 
+import os
+import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from engine.errors import InputError
 from engine.trees.evidence import gather
+from engine.trees.folders import run_folder
 from engine.trees.infer import build_tree, planned_runs
 from engine.trees.matrix import MISSING
 from engine.trees.mrbayes import sample
 from engine.trees.paragraph import methods_paragraph
-from engine.trees.programs import PROGRAMS
+from engine.trees.programs import PROGRAMS, RAXML, run_program
 from engine.trees.quartets import quartet_distance
 from engine.trees.raxml import search
 from engine.trees.settings import TreeSettings
@@ -68,6 +73,33 @@ def test_cancelling_leaves_no_process_and_no_files(method, tmp_path, monkeypatch
     with pytest.raises(Cancelled):
         build_tree(evolve(40, 100).wordlist, TreeSettings(method), progress=cancel_once_it_writes)
     assert (processes_under(tmp_path), list(tmp_path.iterdir())) == ([], [])
+
+
+def test_the_next_run_removes_the_folder_of_a_killed_process_and_no_other(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    killed = "from engine.trees.folders import run_folder\nwith run_folder(''): __import__('os')._exit(1)"
+    subprocess.run([sys.executable, "-c", killed], env=os.environ | {"TMPDIR": str(tmp_path)})
+    assert len(list(tmp_path.iterdir())) == 1
+    with run_folder("") as (first, _), run_folder("") as (second, _):
+        assert set(tmp_path.iterdir()) == {first, second}
+
+
+def test_raxml_shows_its_log_while_it_searches():
+    program(*RAXML.commands)
+
+    def cancel_once_it_shows(done, log):
+        if "Alignment has" in log:
+            raise Cancelled(log)
+
+    with pytest.raises(Cancelled, match="This is RAxML version") as seen:
+        search(np.random.default_rng(0).integers(2, size=(60, 1000), dtype=np.int8), 1, cancel_once_it_shows)
+    assert "Inference[0]" not in str(seen.value)
+
+
+def test_an_error_with_status_0_is_no_result():
+    program(*RAXML.commands)
+    with pytest.raises(InputError, match=r"(?s)status 0.*bootstop option"):
+        run_program(RAXML, ["-I", "never"], "", lambda log: None)
 
 
 @pytest.mark.parametrize("method", PROGRAMS)
