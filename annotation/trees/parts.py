@@ -14,7 +14,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Avg, Count, F, Q, QuerySet
 
-from annotation.jobs.attempt import Attempt, Superseded
+from annotation.jobs.attempt import Attempt, Superseded, outlasting_outage
 from annotation.jobs.models import Job, State
 from annotation.jobs.services import new_lease, start_job
 from annotation.trees.models import Analysis, Material, Part
@@ -52,6 +52,8 @@ def work_through(analysis: Analysis, attempt: Attempt) -> dict[int, list[tuple[i
 
 
 def help_with(analysis: Analysis, attempt: Attempt) -> None:
+    # A job that a stopping worker handed back comes again under the same number, and would wait for its own run.
+    _taken_by(attempt).filter(output__isnull=True).update(job=None)
     while part := _take(analysis, attempt):
         with suppress(PartGone):
             _run(part, analysis, attempt)
@@ -68,6 +70,10 @@ def clear_parts(analysis: Analysis) -> None:
     """Helpers see that their parts are gone, and stop their programs."""
     Material.objects.filter(analysis=analysis).update(log=log_of(analysis))
     analysis.parts.all().delete()
+
+
+def _taken_by(attempt: Attempt) -> QuerySet[Part]:
+    return Part.objects.filter(job=attempt.job, attempt=attempt.job.attempts)
 
 
 def _open_parts(analysis: Analysis) -> QuerySet[Part]:
@@ -94,12 +100,15 @@ def _call_for_help(analysis: Analysis, attempt: Attempt) -> None:
 
 
 def _run(part: Part, analysis: Analysis, attempt: Attempt) -> None:
-    mine = Part.objects.filter(pk=part.pk, job=attempt.job, attempt=attempt.job.attempts)
+    mine, stored_log = _taken_by(attempt).filter(pk=part.pk), ""
 
     def watch(done: float, log: str) -> None:
-        if not mine.update(progress=done, log=_shortened(log)):
-            raise PartGone
-        _report(analysis, attempt)
+        nonlocal stored_log
+        with outlasting_outage():
+            if not (mine.exists() if log == stored_log else mine.update(progress=done, log=_shortened(log))):
+                raise PartGone
+            stored_log = log
+            _report(analysis, attempt)
 
     output = execute(Run(part.sample, part.seed, Matrix.from_bytes(bytes(part.matrix))), analysis.settings, watch)
     mine.update(progress=1, log=_shortened(output.log), output=asdict(output) | {"log": ""})

@@ -5,16 +5,20 @@ import sys
 import tempfile
 from contextlib import ExitStack, contextmanager
 from threading import Thread
+from unittest.mock import Mock
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
+from django.test.utils import CaptureQueriesContext
 
-from annotation.jobs.attempt import run_job
+from annotation.jobs.attempt import Superseded, claim, run_job
 from annotation.jobs.models import Job, Queue, State
+from annotation.trees import parts
 from annotation.trees.models import Part
 from annotation.trees.parts import HELPER
 from engine.formats.newick import parse_newick
 from engine.trees.programs import PROGRAMS
+from engine.trees.runs import execute
 from tests import site
 from tests.needs import program
 from tests.processes import processes_under
@@ -124,3 +128,36 @@ def test_the_page_and_the_job_say_how_to_install_a_missing_program(api, scope, s
     started = api.post("trees/", method="mrbayes")
     site.finish_jobs()
     assert "sudo apt install mrbayes" in signed_in.get(scope.url("tree", started["id"])).text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_run_of_a_worker_that_was_stopped_is_done_again(api, monkeypatch):
+    program("mb")
+    started = api.post("trees/", method="mrbayes", languages=FIVE, generations=1000)
+    attempt = claim(started["job"])
+    with monkeypatch.context() as patch:
+        patch.setattr(parts, "execute", Mock(side_effect=Superseded))
+        attempt.run()
+    attempt.hand_back()
+    with working_on(started["job"]):
+        wait_until(Job.objects.filter(pk=started["job"], state=State.DONE).exists, "the job to end")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_run_outlasts_an_outage_and_stores_its_log_only_when_that_has_grown(api, monkeypatch):
+    program("mb")
+    started = api.post("trees/", method="mrbayes", languages=FIVE, generations=1000)
+    writes = []
+
+    def execute_through_an_outage(run, settings, watch):
+        with connection.execute_wrapper(Mock(side_effect=OperationalError)):
+            watch(0.1, "begun")
+        with CaptureQueriesContext(connection) as queries:
+            for log in ("begun", "begun", "begun and going"):
+                watch(0.1, log)
+        writes.append(sum(query["sql"].startswith('UPDATE "trees_part"') for query in queries))
+        return execute(run, settings, watch)
+
+    monkeypatch.setattr(parts, "execute", execute_through_an_outage)
+    run_job(started["job"])
+    assert (Job.objects.get(pk=started["job"]).state, writes) == (State.DONE, [2, 2])
