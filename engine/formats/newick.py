@@ -10,8 +10,7 @@ _TOKEN = re.compile(r"'(?:[^']|'')*'|\[[^\]]*\]|[(),:;]|[^(),:;\[\]'\s][^(),:;\[
 _NEEDS_QUOTES = re.compile(r"""[\s(),:;\[\]{}'"=/\\*<>`+]|^$""")
 
 
-def quoted(name: str) -> str:
-    """A name as one word of Newick or NEXUS."""
+def _quoted(name: str) -> str:
     return "'" + name.replace("'", "''") + "'" if _NEEDS_QUOTES.search(name) else name
 
 
@@ -26,7 +25,7 @@ def to_newick(tree: Node) -> str:
         if node.children and node.support is not None:
             text += f"{100 * node.support:.0f}"
         elif node.name or not node.children:
-            text += quoted(node.name)
+            text += _quoted(node.name)
         texts[node] = text if node.length is None else f"{text}:{node.length:.6g}"
     return texts[tree] + ";\n"
 

@@ -1,4 +1,4 @@
-"""NEXUS in the dialect that each program reads, and the trees of a NEXUS file."""
+"""NEXUS in the dialect that each program reads, and the trees of a NEXUS file. A matrix comes with plain labels."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import InputError
-from engine.formats.newick import parse_newick, quoted, unquoted
+from engine.formats.newick import parse_newick, unquoted
 from engine.formats.phylip import distance_rows, labelled_rows, plain_labels
 from engine.trees.matrix import MISSING, Block, Matrix, States, rows_as_text
 from engine.trees.tree import Node
 
 _WORD = r"'(?:[^']|'')*'|[^\s,;']+"
 _BINARY = 'datatype=standard symbols="01"'
+LONGEST_TOKEN = 50_000  # MrBayes stops at 99,990, which autoencoder bits pass with 1,000 concepts
 
 
 def for_mrbayes(labels: Sequence[str], states: States, setup: Sequence[str] = (), commands: Sequence[str] = ()) -> str:
@@ -28,9 +29,11 @@ def for_beast(matrix: Matrix) -> str:
     """A partition for each concept, led by the all-zero column that BEAST's ascertainment correction reads."""
     blocks = [_with_ascertainment(block) for block in matrix.blocks if block.labels]
     ends = np.cumsum([len(block.labels) for block in blocks]).tolist()
+    # In BEAST's XML, taxa and partitions share one space of identifiers.
+    names = plain_labels([*matrix.names, *(block.concept for block in blocks)])[len(matrix.names) :]
     charsets = [
         f"charset {name} = {end - len(block.labels) + 1}-{end}"
-        for name, block, end in zip(plain_labels([block.concept for block in blocks]), blocks, ends, strict=True)
+        for name, block, end in zip(names, blocks, ends, strict=True)
     ]
     return _labelled(Matrix(matrix.names, blocks)) + _block("assumptions", charsets)
 
@@ -41,7 +44,7 @@ def for_splitstree(matrix: Matrix) -> str:
 
 
 def distances_to_nexus(names: Sequence[str], distances: NDArray[np.float64]) -> str:
-    labels = [plain if name.isdigit() else quoted(name) for name, plain in zip(names, plain_labels(names), strict=True)]
+    labels = list(map(_splitstree_label, names, plain_labels(names)))
     size = f"dimensions ntax={len(names)}"
     rows = "matrix\n" + labelled_rows(labels, distance_rows(distances))
     taxa = _block("taxa", [size, "taxlabels " + " ".join(labels)])
@@ -65,6 +68,12 @@ def parse_tree(text: str) -> Node:
     raise InputError("This NEXUS file holds no tree.")
 
 
+def _splitstree_label(name: str, plain: str) -> str:
+    """SplitsTree ends a bare word at an accented letter, knows no doubled quote, and escapes with a backslash."""
+    words = name.replace("'", "’").replace("\\", "/").split()
+    return plain if name.isdigit() else f"'{' '.join(words)}'"
+
+
 def _with_ascertainment(block: Block) -> Block:
     lacks_concept = (block.states == MISSING).all(axis=1, keepdims=True)
     first = np.where(lacks_concept, MISSING, 0).astype(np.int8)
@@ -74,12 +83,14 @@ def _with_ascertainment(block: Block) -> Block:
 def _labelled(matrix: Matrix) -> str:
     columns = plain_labels([f"{block.concept} {label}" for block in matrix.blocks for label in block.labels])
     numbered = ",\n".join(f"    {number} {label}" for number, label in enumerate(columns, start=1))
-    return "#NEXUS\n" + _data(plain_labels(matrix.names), matrix.states(), _BINARY, f"charstatelabels\n{numbered}")
+    return "#NEXUS\n" + _data(matrix.names, matrix.states(), _BINARY, f"charstatelabels\n{numbered}")
 
 
 def _data(labels: Sequence[str], states: States, datatype: str, *commands: str) -> str:
     size = f"dimensions ntax={len(labels)} nchar={states.shape[1]}"
-    rows = "matrix\n" + labelled_rows(labels, rows_as_text(states))
+    starts = range(0, states.shape[1], LONGEST_TOKEN)
+    tokens = [" ".join(row[start : start + LONGEST_TOKEN] for start in starts) for row in rows_as_text(states)]
+    rows = "matrix\n" + labelled_rows(labels, tokens)
     return _block("data", [size, f"format {datatype} missing=? gap=-", *commands, rows])
 
 

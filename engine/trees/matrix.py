@@ -4,6 +4,7 @@ import json
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,13 +32,11 @@ class Matrix:
     def states(self) -> States:
         return np.hstack([np.empty((len(self.names), 0), np.int8), *(block.states for block in self.blocks)])
 
-    def of_languages(self, positions: Sequence[int]) -> "Matrix":
-        blocks = [Block(block.concept, block.labels, block.states[list(positions)]) for block in self.blocks]
-        return Matrix([self.names[position] for position in positions], blocks)
-
     def with_data(self) -> "Matrix":
         """Without the languages of which nothing is known."""
-        return self.of_languages(np.flatnonzero((self.states() != MISSING).any(axis=1)).tolist())
+        known = (self.states() != MISSING).any(axis=1)
+        blocks = [Block(block.concept, block.labels, block.states[known]) for block in self.blocks]
+        return Matrix(list(compress(self.names, known)), blocks)
 
     def with_language_names(self, names: Mapping[str, str]) -> "Matrix":
         return Matrix([names[name] for name in self.names], self.blocks)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.formats.drawing import Style, draw
-from engine.formats.matrices import MATRIX_FORMATS, matrix_text
+from engine.formats.matrices import MATRIX_FORMATS, MatrixFormat
 from engine.formats.newick import to_newick
 from engine.formats.nexus import distances_to_nexus
-from engine.formats.phylip import distances_to_phylip, label_table
+from engine.formats.phylip import distances_to_phylip
 from engine.formats.svg import to_svg
 from engine.trees.matrix import Matrix
 from engine.trees.tree import Node
@@ -44,9 +44,8 @@ def _pdf(takeaway: Takeaway) -> bytes:
     return to_pdf(draw(takeaway.tree, takeaway.style))
 
 
-def _matrix_file(name: str) -> File:
-    format = MATRIX_FORMATS[name]
-    return File(format.label, format.suffix, "matrix", lambda one: matrix_text(one.matrix, name))
+def _matrix_file(format: MatrixFormat) -> File:
+    return File(format.label, format.suffix, "matrix", lambda one: format.write(one.matrix))
 
 
 FILES = {
@@ -54,7 +53,7 @@ FILES = {
     "svg": File("SVG", ".svg", "tree", lambda one: to_svg(draw(one.tree, one.style)), "image/svg+xml"),
     "pdf": File("PDF", ".pdf", "tree", _pdf, "application/pdf"),
     "methods": File("Methods paragraph", ".methods.txt", "paragraph", lambda one: one.paragraph),
-    **{name: _matrix_file(name) for name in MATRIX_FORMATS},
+    **{name: _matrix_file(format) for name, format in MATRIX_FORMATS.items()},
     "distances": File(
         "Distances as PHYLIP", ".dist", "distances", lambda one: distances_to_phylip(one.matrix.names, one.distances)
     ),
@@ -63,8 +62,5 @@ FILES = {
         ".distances.nex",
         "distances",
         lambda one: distances_to_nexus(one.matrix.names, one.distances),
-    ),
-    "labels": File(
-        "The matrices’ labels and full names", ".labels.txt", "matrix", lambda one: label_table(one.matrix.names)
     ),
 }

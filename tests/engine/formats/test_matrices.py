@@ -2,15 +2,17 @@
 
 import subprocess
 
+import numpy as np
 import pytest
 from commonnexus import Nexus
 
 from engine.errors import InputError
 from engine.formats.matrices import judged_matrix, matrix_text
 from engine.formats.newick import parse_newick
-from engine.formats.nexus import distances_to_nexus, parse_tree
+from engine.formats.nexus import distances_to_nexus, for_mrbayes, parse_tree
 from engine.formats.phylip import plain_labels
 from engine.trees.infer import build_tree
+from engine.trees.matrix import Block, Matrix
 from engine.trees.programs import RAXML
 from engine.trees.settings import TreeSettings
 from engine.wordlist import Judgment, Language
@@ -41,6 +43,15 @@ def test_labels_are_plain_and_distinct_whatever_their_case():
     assert plain_labels(["Kâte", "kate", "Kate_2", "all"]) == ["Kate", "kate_2", "Kate_2_2", "all_2"]
 
 
+def test_a_label_means_the_same_language_in_every_file():
+    """The first has no data, and the second none in a column that varies."""
+    states = np.array([[-1, -1], [1, -1], [1, 0], [1, 1]], np.int8)
+    matrix = Matrix(["粤语", "吴语", "晋语", "湘语"], [Block("水", ["a", "b"], states)])
+    assert matrix_text(matrix, "labels").split()[2:] == ["L", "粤语", "L_2", "吴语", "L_3", "晋语", "L_4", "湘语"]
+    assert matrix_text(matrix, "phylip").split() == ["2", "1", "L_3", "0", "L_4", "1"]
+    assert list(Nexus(matrix_text(matrix, "splitstree")).characters.get_matrix()) == ["L_2", "L_3", "L_4"]
+
+
 def test_raxml_reads_phylip(matrix, tmp_path):
     options = ["-T", "2", "-m", "ASC_BINGAMMA", "--asc-corr=lewis", "-p", "1", "-y", "-s", "m.phy", "-n", "x"]
     run(tmp_path, "m.phy", matrix_text(matrix, "phylip"), program(*RAXML.commands), *options)
@@ -51,6 +62,11 @@ def test_mrbayes_reads_its_nexus(matrix, tmp_path):
     commands = "begin mrbayes; set autoclose=yes quitonerror=yes; mcmc ngen=10 nruns=1 nchains=1; end;\n"
     run(tmp_path, "m.nex", matrix_text(matrix, "mrbayes") + commands, program("mb"), "m.nex")
     assert sorted(parse_tree((tmp_path / "m.nex.t").read_text()).leaf_names()) == sorted(LABELS)
+
+
+def test_mrbayes_reads_rows_of_more_characters_than_it_takes_in_one_word(tmp_path):
+    states = np.tile(np.eye(4, dtype=np.int8), 25_001)
+    run(tmp_path, "m.nex", for_mrbayes(list("abcd"), states), program("mb"), "m.nex")
 
 
 @pytest.mark.parametrize(("format", "model"), [("phylip", "GTR2+ASC"), ("splitstree", "GTR2")])
@@ -73,8 +89,9 @@ def test_each_of_beasts_partitions_begins_with_an_ascertainment_column(matrix):
 def test_distances_keep_the_full_names_in_nexus():
     found = build_tree(evolve(AWKWARD_NAMES, 15).wordlist, TreeSettings(resamples=0))
     read = Nexus(distances_to_nexus(AWKWARD_NAMES, found.distances)).DISTANCES.get_matrix()
-    assert list(read) == ["L2" if name == "2" else name for name in AWKWARD_NAMES]
-    assert float(read["Old Norse"]["K'iche'"]) == pytest.approx(found.distances[0, 1], abs=1e-6)
+    assert list(read) == [{"2": "L2", "K'iche'": "K’iche’"}.get(name, name) for name in AWKWARD_NAMES]
+    assert float(read["Old Norse"]["K’iche’"]) == pytest.approx(found.distances[0, 1], abs=1e-6)
+    assert "taxlabels 'Võro' 'a/b';" in distances_to_nexus(["Võro", "a\\b"], np.zeros((2, 2)))
 
 
 def test_a_wordlist_without_judgments_gives_a_message_and_no_empty_matrix():
