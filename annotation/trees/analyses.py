@@ -65,7 +65,7 @@ def start_curve(
     if reference:
         label, tree = reference_tree(scope, reference)
         draft.newick, draft.report = to_newick(tree.renamed(identifiers(scope.dataset))), {"reference": label}
-    return _start(scope, draft, settings, "Counting how many concepts are enough", step=step)
+    return _start(scope, draft, settings, "Counting how many concepts are enough", reference=reference, step=step)
 
 
 @transaction.atomic

@@ -49,26 +49,32 @@ def build_tree(analysis: Analysis, attempt: Attempt) -> None:
 
 
 def build_curve(analysis: Analysis, attempt: Attempt) -> None:
-    material = None
-    trees: dict[int, Node] = {}
-    if not analysis.parts.exists():
-        evidence, material = _read(analysis, with_sets(analysis.settings), attempt)
-        ladder = Ladder(evidence, bool(analysis.newick), attempt.job.parameters["step"])
-        analysis.report |= {"ranking": ladder.ranking(), "steps": ladder.steps}
-        if analysis.settings.method in MATRIX_METHODS:
-            _store_parts(analysis, material, ladder.planned_runs(), attempt)
-            material = None
-        else:
-            trees = ladder.joined_trees(part_of(attempt.progress, READ, 0.8))
-    if analysis.settings.method in MATRIX_METHODS:
-        outputs, languages = work_through(analysis, attempt), _languages(analysis)
-        concluded = {size: conclude(finished, languages, analysis.settings) for size, finished in outputs.items()}
-        trees = {size: tree for size, (tree, _) in concluded.items()}
-        analysis.report["unconverged"] = [size for size, (_, run) in concluded.items() if run.get("converged") is False]
     reference = parse_newick(analysis.newick) if analysis.newick else None
+    if analysis.settings.method in MATRIX_METHODS:
+        trees, material = _trees_by_program(analysis, reference, attempt), None
+    else:
+        ladder, material = _ladder(analysis, reference, attempt)
+        trees = ladder.joined_trees(part_of(attempt.progress, READ, 0.8))
     points = curve(trees, analysis.report["steps"], reference, part_of(attempt.progress, 0.8, 1))
     analysis.report["points"] = [asdict(point) for point in points]
     _finish(analysis, attempt, material)
+
+
+def _ladder(analysis: Analysis, reference: Node | None, attempt: Attempt) -> tuple[Ladder, Material]:
+    evidence, material = _read(analysis, with_sets(analysis.settings), attempt)
+    ladder = Ladder(evidence, reference, attempt.job.parameters["step"])
+    analysis.report |= {"ranking": ladder.ranking(), "steps": ladder.steps}
+    return ladder, material
+
+
+def _trees_by_program(analysis: Analysis, reference: Node | None, attempt: Attempt) -> dict[int, Node]:
+    if not analysis.parts.exists():
+        ladder, material = _ladder(analysis, reference, attempt)
+        _store_parts(analysis, material, ladder.planned_runs(), attempt)
+    outputs, languages = work_through(analysis, attempt), _languages(analysis)
+    concluded = {size: conclude(finished, languages, analysis.settings) for size, finished in outputs.items()}
+    analysis.report["unconverged"] = [size for size, (_, run) in concluded.items() if run.get("converged") is False]
+    return {size: tree for size, (tree, _) in concluded.items()}
 
 
 def _read(analysis: Analysis, settings: TreeSettings, attempt: Attempt) -> tuple[Evidence, Material]:

@@ -1,5 +1,6 @@
 """Trees and their settings as the pages show them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from html import escape
 from typing import Any
@@ -8,8 +9,8 @@ from django.utils.safestring import SafeString, mark_safe
 
 from annotation.trees.figure import Figure
 from annotation.trees.models import Analysis
-from engine.formats.drawing import ROW, Branch, Style, draw
-from engine.formats.svg import to_svg
+from engine.formats.drawing import ROW, Branch, Drawing, Style, draw
+from engine.formats.svg import to_svg, unwrapped
 from engine.trees.comparison import Comparison
 from engine.trees.folding import in_order_of
 from engine.trees.settings import CHOICES, MATRIX_METHODS
@@ -17,6 +18,10 @@ from engine.trees.tree import Node
 
 PAGE_WIDTH, HALF_WIDTH = 520.0, 330.0
 LEAST_TARGET = 12.0  # a branch of no length can still be clicked
+
+
+def inline_svg(drawing: Drawing, wrap: Callable[[Branch, str], str] = unwrapped) -> SafeString:
+    return mark_safe(to_svg(drawing, wrap))  # which escapes every text; `wrap` must escape what it adds
 
 
 def linked_svg(figure: Figure, selected: int | None) -> SafeString:
@@ -37,7 +42,7 @@ def linked_svg(figure: Figure, selected: int | None) -> SafeString:
         link = f'id="branch-{number}" href="{address}branch={number}#branch-{number}"{current}'
         return f"<a {link}><title>{escape(_title(branch.node))}</title>{target}{markup}</a>"
 
-    return mark_safe(to_svg(drawing, as_link))
+    return inline_svg(drawing, as_link)
 
 
 def side_by_side(figure: Figure, reference: Node, comparison: Comparison) -> dict[str, Any]:
@@ -48,7 +53,7 @@ def side_by_side(figure: Figure, reference: Node, comparison: Comparison) -> dic
     for side, (tree, differing) in sides.items():
         captions = {leaf: figure.groups[leaf.name] for leaf in tree.leaves()}
         style = Style(HALF_WIDTH, lengths=False, captions=captions, differing=differing)
-        shown[f"{side}_svg"] = mark_safe(to_svg(draw(tree, style)))
+        shown[f"{side}_svg"] = inline_svg(draw(tree, style))
         shown[f"{side}_conflicts"] = sum(differing.values())
     return shown
 

@@ -1,12 +1,13 @@
 """What can be taken away from a tree's page."""
 
 import numpy as np
-from django.http import Http404
+from django.http import Http404, HttpResponse
 from django.utils.text import slugify
 
 from annotation.exchange.exports import Export
 from annotation.trees.figure import Figure
 from annotation.trees.models import Analysis, Material
+from annotation.trees.parts import log_of
 from annotation.wordlists.models import Concept
 from engine.trees.matrix import Matrix
 from engine.trees.paragraph import methods_paragraph
@@ -36,6 +37,10 @@ def paragraph_of(figure: Figure) -> str | None:
         state.insert(0, f"layer “{layer.name}”")
     source = f"the dataset “{figure.scope.dataset.name}” ({', '.join(state)})"
     return methods_paragraph(analysis.report, source, [figure.names[language] for language in analysis.outgroup])
+
+
+def log_response(analysis: Analysis) -> HttpResponse:
+    return HttpResponse(log_of(analysis), content_type="text/plain; charset=utf-8")
 
 
 def tree_file(figure: Figure, name: str) -> Export:

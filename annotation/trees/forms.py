@@ -57,6 +57,7 @@ class TreeForm(forms.Form):
     concepts = forms.MultipleChoiceField(required=False, widget=forms.SelectMultiple({"size": 9}))
 
     MAIN = ("method", "characters", "reference")
+    BESIDE_SETTINGS: tuple[str, ...] = ("name", "snapshot")
 
     def __init__(self, scope: Scope, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -88,6 +89,8 @@ class CurveForm(TreeForm):
         help_text="Concepts added from point to point. Empty: up to 200 points, or 8 for RAxML and MrBayes.",
     )
     resamples = sample_sets = None  # type: ignore[assignment]
+
+    BESIDE_SETTINGS = (*TreeForm.BESIDE_SETTINGS, "reference", "step")
 
     def __init__(self, scope: Scope, *args: Any, **options: Any) -> None:
         super().__init__(scope, *args, **options)

@@ -1,10 +1,10 @@
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_POST
 
 from annotation.access.models import Role
@@ -15,14 +15,13 @@ from annotation.trees import analyses
 from annotation.trees.analyses import CURVES, TREES, analyses_of, changed_concepts, finished_tree
 from annotation.trees.branches import branch_report
 from annotation.trees.curves import CURVE_FILES, curve_drawing, curve_file, ranked_concepts
-from annotation.trees.display import linked_svg, policies, side_by_side
+from annotation.trees.display import inline_svg, linked_svg, policies, side_by_side
 from annotation.trees.figure import Figure, View
-from annotation.trees.files import files_of, paragraph_of, tree_file
+from annotation.trees.files import files_of, log_response, paragraph_of, tree_file
 from annotation.trees.forms import CurveForm, TreeForm
 from annotation.trees.models import Analysis
 from annotation.trees.parts import log_of
 from engine.errors import InputError
-from engine.formats.svg import to_svg
 from engine.trees.comparison import compare
 from engine.trees.programs import PROGRAMS
 
@@ -32,40 +31,24 @@ LISTED = 100
 
 @member()
 def tree_list(request: HttpRequest, scope: Scope) -> HttpResponse:
-    return _list(request, scope, "trees/trees.html", TreeForm(scope, initial=_earlier(request, scope)), TREES)
+    return _list(request, scope, TreeForm(scope, initial=_earlier(request, scope)))
 
 
 @member()
 def curve_list(request: HttpRequest, scope: Scope) -> HttpResponse:
-    return _list(request, scope, "trees/curves.html", CurveForm(scope, initial=_earlier(request, scope)), CURVES)
+    return _list(request, scope, CurveForm(scope, initial=_earlier(request, scope)))
 
 
 @member(Role.ANNOTATOR)
 @require_POST
 def start_tree(request: HttpRequest, scope: Scope) -> HttpResponse:
-    form = TreeForm(scope, request.POST)
-    if form.is_valid():
-        try:
-            started = analyses.start_tree(
-                scope, form.settings, form.cleaned_data["name"], form.cleaned_data["snapshot"]
-            )
-            return redirect(scope.url("tree", started.pk))
-        except InputError as error:
-            form.add_error(None, str(error))
-    return _list(request, scope, "trees/trees.html", form, TREES)
+    return _start(request, scope, TreeForm(scope, request.POST), analyses.start_tree)
 
 
 @member(Role.ANNOTATOR)
 @require_POST
 def start_curve(request: HttpRequest, scope: Scope) -> HttpResponse:
-    form = CurveForm(scope, request.POST)
-    if form.is_valid():
-        try:
-            given = {name: form.cleaned_data[name] for name in ("name", "snapshot", "reference", "step")}
-            return redirect(scope.url("curve", analyses.start_curve(scope, form.settings, **given).pk))
-        except InputError as error:
-            form.add_error(None, str(error))
-    return _list(request, scope, "trees/curves.html", form, CURVES)
+    return _start(request, scope, CurveForm(scope, request.POST), analyses.start_curve)
 
 
 @member(Role.ANNOTATOR)
@@ -161,7 +144,7 @@ def log(request: HttpRequest, scope: Scope, tree_id: int) -> HttpResponse:
     analysis = get_object_or_404(analyses_of(scope), pk=tree_id)
     if request.headers.get("HX-Request"):
         return render(request, "trees/_log.html", {"analysis": analysis, "log": log_of(analysis)[-SHOWN_LOG:]})
-    return HttpResponse(log_of(analysis), content_type="text/plain; charset=utf-8")
+    return log_response(analysis)
 
 
 @member()
@@ -171,7 +154,7 @@ def curve(request: HttpRequest, scope: Scope, curve_id: int) -> HttpResponse:
         return render(request, "trees/unfinished.html", _about(scope, analysis))
     distances = {point["concepts"]: point["distance"] for point in analysis.report["points"]}
     ranking = [(*ranked, distances.get(rank)) for rank, ranked in enumerate(ranked_concepts(analysis), start=1)]
-    context = {"svg": mark_safe(to_svg(curve_drawing(analysis))), "ranking": ranking, "files": CURVE_FILES}
+    context = {"svg": inline_svg(curve_drawing(analysis)), "ranking": ranking, "files": CURVE_FILES}
     return render(request, "trees/curve.html", _about(scope, analysis) | context)
 
 
@@ -180,7 +163,18 @@ def download_curve(request: HttpRequest, scope: Scope, curve_id: int, file_name:
     return curve_file(get_object_or_404(analyses_of(scope, CURVES), pk=curve_id), file_name).response()
 
 
-def _list(request: HttpRequest, scope: Scope, template: str, form: TreeForm, kinds: tuple[str, ...]) -> HttpResponse:
+def _start(request: HttpRequest, scope: Scope, form: TreeForm, start: Callable[..., Analysis]) -> HttpResponse:
+    if form.is_valid():
+        try:
+            started = start(scope, form.settings, **{name: form.cleaned_data[name] for name in form.BESIDE_SETTINGS})
+            return redirect(scope.url(started.kind, started.pk))
+        except InputError as error:
+            form.add_error(None, str(error))
+    return _list(request, scope, form)
+
+
+def _list(request: HttpRequest, scope: Scope, form: TreeForm) -> HttpResponse:
+    template, kinds = ("trees/curves.html", CURVES) if isinstance(form, CurveForm) else ("trees/trees.html", TREES)
     rows = list(analyses_of(scope, kinds)[:LISTED])
     changed = changed_concepts(scope, rows)
     context = {
@@ -195,9 +189,10 @@ def _list(request: HttpRequest, scope: Scope, template: str, form: TreeForm, kin
 def _earlier(request: HttpRequest, scope: Scope) -> dict[str, Any]:
     """The settings of the analysis that is to be made again."""
     earlier = analyses_of(scope).filter(pk=number_in(request.GET, "like") or 0).first()
-    if not earlier:
+    if not earlier or not earlier.job:
         return {}
-    return {**earlier.parameters, "sample_sets": {True: "yes", False: "no"}.get(earlier.parameters.get("sample_sets"))}
+    sample_sets = {True: "yes", False: "no"}.get(earlier.parameters["sample_sets"])
+    return {**earlier.parameters, **earlier.job.parameters, "sample_sets": sample_sets}
 
 
 def _about(scope: Scope, analysis: Analysis) -> dict[str, Any]:

@@ -27,7 +27,6 @@ class Colour(StrEnum):
 class Style:
     width: float = 560.0  # from the root to the furthest leaf
     lengths: bool = True  # otherwise all leaves are in one column
-    support: bool = True
     collapsed: Collection[Node] = ()
     captions: Mapping[Node, str] = field(default_factory=dict)  # in grey, after a name
     differing: Mapping[Node, bool] = field(default_factory=dict)  # True where another tree contradicts the branch
@@ -127,7 +126,7 @@ def _branch(node: Node, start: float, across: dict[Node, float], down: dict[Node
         texts.append(Text((tip + LABEL_GAP, baseline), name, caption=f"{len(leaves)} languages"))
     else:
         lines.append(Line([(x, down[node.children[0]]), (x, down[node.children[-1]])]))
-    if style.support and node.children and node.support is not None:
+    if node.children and node.support is not None:
         texts.append(Text((x - 3, y - 3), f"{100 * node.support:.0f}", SMALL_SIZE, Colour.GREY, ends_there=True))
     return Branch(node, start, (x, y), lines, texts)
 

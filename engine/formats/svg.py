@@ -9,7 +9,11 @@ from engine.formats.drawing import LABEL_GAP, SMALL_SIZE, Branch, Colour, Drawin
 FONTS = "'Charis SIL', Charis, 'Doulos SIL', 'Gentium Plus', 'Times New Roman', serif"
 
 
-def to_svg(drawing: Drawing, wrap: Callable[[Branch, str], str] = lambda branch, markup: markup) -> str:
+def unwrapped(branch: Branch, markup: str) -> str:
+    return markup
+
+
+def to_svg(drawing: Drawing, wrap: Callable[[Branch, str], str] = unwrapped) -> str:
     """`wrap` may put each branch's markup inside something, such as a link."""
     width, height = f"{drawing.width:.0f}", f"{drawing.height:.0f}"
     parts = [
@@ -50,4 +54,4 @@ def _paint(attribute: str, colour: Colour) -> str:
 
 
 def _as_xml(text: str) -> str:
-    return escape(re.sub(r"[\x00-\x1f]", " ", text))  # XML cannot hold control characters
+    return escape(re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", text))  # XML cannot hold these

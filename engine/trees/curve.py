@@ -46,16 +46,18 @@ def with_sets(settings: TreeSettings) -> TreeSettings:
 class Ladder:
     """The concepts by stability, and the numbers of them that trees are built from."""
 
-    def __init__(self, evidence: Evidence, has_reference: bool, step: int | None = None) -> None:
+    def __init__(self, evidence: Evidence, reference: Node | None, step: int | None = None) -> None:
+        if reference:  # one that can score no tree is refused before the trees are built
+            quartet_distance(reference, Node(children=[Node(name) for name in evidence.names]))
         self.evidence = evidence
         self.stabilities = [stability(block) for block in evidence.cognates.blocks]
         self.order = np.argsort(-np.array(self.stabilities), kind="stable")
         total = len(self.order)
         points = POINTS_BY_PROGRAM if evidence.settings.method in MATRIX_METHODS else POINTS_BY_JOINING
         step = step or ceil(total / points)
-        last = total if has_reference else total - 1
+        last = total if reference else total - 1
         self.steps = [*range(step, last, step), last] if last else []
-        self.sizes = sorted({*self.steps, *([] if has_reference else [size + 1 for size in self.steps])})
+        self.sizes = sorted({*self.steps, *([] if reference else [size + 1 for size in self.steps])})
 
     def ranking(self) -> list[tuple[str, float]]:
         return [(self.evidence.sets[concept].concept, self.stabilities[concept]) for concept in self.order]

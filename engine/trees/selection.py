@@ -42,7 +42,8 @@ def fingerprints(wordlist: Wordlist, settings: TreeSettings) -> dict[str, str]:
     words = defaultdict(list)
     for form in wordlist.forms:
         if (not languages or form.language in languages) and (not concepts or form.concept in concepts):
-            words[form.concept].append((form.id, form.language, form.segments, form.loan, sorted(judged[form.id])))
+            sounds = form.segments or form.text
+            words[form.concept].append((form.id, form.language, sounds, form.loan, sorted(judged[form.id])))
     return {
         concept: hashlib.blake2b(repr(sorted(found)).encode(), digest_size=8).hexdigest()
         for concept, found in words.items()

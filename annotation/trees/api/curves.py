@@ -18,8 +18,8 @@ from annotation.trees.api.shapes import (
     start_arguments,
 )
 from annotation.trees.curves import CURVE_FILES, curve_file, ranked_concepts
+from annotation.trees.files import log_response
 from annotation.trees.models import Analysis
-from annotation.trees.parts import log_of
 
 routes = Routes("Trees")
 
@@ -85,7 +85,7 @@ def download_curve(call: Call, curve_id: int, file_name: str) -> FileResponse:
 
 @routes.get("curves/<int:curve_id>/log/", Role.VIEWER, download=True)
 def download_curve_log(call: Call, curve_id: int) -> HttpResponse:
-    return HttpResponse(log_of(_curve(call, curve_id)), content_type="text/plain; charset=utf-8")
+    return log_response(_curve(call, curve_id))
 
 
 def _curve(call: Call, curve_id: int) -> Analysis:

@@ -20,9 +20,8 @@ from annotation.trees.api.shapes import (
 )
 from annotation.trees.branches import BranchReport, branch_report
 from annotation.trees.figure import Figure, View
-from annotation.trees.files import files_of, paragraph_of, tree_file
+from annotation.trees.files import files_of, log_response, paragraph_of, tree_file
 from annotation.trees.models import Analysis
-from annotation.trees.parts import log_of
 from engine.formats.newick import to_newick
 from engine.trees.comparison import LONGEST_REFERENCE, compare
 from engine.trees.takeaway import FILES
@@ -178,7 +177,7 @@ def download_tree(call: Call, tree_id: int, file_name: str) -> FileResponse:
 @routes.get("trees/<int:tree_id>/log/", Role.VIEWER, download=True)
 def download_tree_log(call: Call, tree_id: int) -> HttpResponse:
     """What RAxML or MrBayes has written so far."""
-    return HttpResponse(log_of(_tree(call, tree_id)), content_type="text/plain; charset=utf-8")
+    return log_response(_tree(call, tree_id))
 
 
 def _tree(call: Call, tree_id: int) -> Analysis:

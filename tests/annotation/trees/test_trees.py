@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import pytest
 from django.core.exceptions import PermissionDenied
 
@@ -113,10 +115,28 @@ def test_a_request_that_can_give_no_tree_is_refused_at_once(api, body):
     assert api.rows("trees/") == []
 
 
-def test_a_curve_is_drawn_against_a_reference(api, build, family):
+def test_a_curve_is_drawn_against_a_reference(api, build, family, scope, signed_in):
     reference = api.post("trees/references/", newick=to_newick(family.tree), name="The truth")["id"]
     curve = build("curves", reference=str(reference), step=20)
     assert [point["concepts"] for point in curve["points"]] == [20, 40, 60]
     assert (curve["points"][-1]["distance"], len(curve["ranking"])) == (0, 60)
     assert b"from The truth" in api.get(f"curves/{curve['id']}/files/svg/")
     assert api.get(f"curves/{curve['id']}/files/csv/").endswith(b"60,0.0\r\n")
+    again = signed_in.get(scope.url("curves", like=curve["id"])).context["form"]
+    assert (again["reference"].value(), again["step"].value()) == (str(reference), 20)
+
+
+def test_names_stay_text_in_every_drawing(api, build, scope, signed_in):
+    text = '"><i>&'
+    Language.objects.filter(name="Old Norse").update(name=f"{text}\uffff", group=text)
+    tree = build(resamples=0, name=text)["id"]
+    curve = build("curves", reference=str(tree), step=60)["id"]
+    collapsed = ".".join(map(str, range(1, 15)))
+    pages = [("tree", tree), ("tree-comparison", tree), ("curve", curve)]
+    for address in [
+        *(scope.url(*page, reference=tree) for page in pages),
+        scope.url("tree", tree, collapsed=collapsed),
+    ]:
+        assert "<i>" not in signed_in.get(address).text
+    for file in (f"trees/{tree}/files/svg/", f"curves/{curve}/files/svg/"):
+        assert text in "".join(ElementTree.fromstring(api.get(file)).itertext())

@@ -7,12 +7,13 @@ from engine.cognates.detect import detect
 from engine.cognates.proposals import with_proposals
 from engine.cognates.settings import Settings
 from engine.errors import InputError
-from engine.formats.newick import to_newick
+from engine.formats.newick import parse_newick, to_newick
 from engine.trees.curve import Ladder, curve, with_sets
 from engine.trees.evidence import gather
 from engine.trees.infer import build_tree, planned_runs
 from engine.trees.paragraph import methods_paragraph
 from engine.trees.quartets import quartet_distance
+from engine.trees.selection import fingerprints
 from engine.trees.settings import TreeSettings
 from engine.wordlist import Judgment, Language
 from tests.simulated import AWKWARD_NAMES, evolve
@@ -154,7 +155,7 @@ def test_the_sounds_of_a_loan_count_only_where_loans_are_kept():
 
 def test_the_curve_falls_as_concepts_are_added_most_stable_first():
     family = evolve(10, 120)
-    ladder = Ladder(gather(family.wordlist, with_sets(TreeSettings())), has_reference=True, step=25)
+    ladder = Ladder(gather(family.wordlist, with_sets(TreeSettings())), family.tree, step=25)
     stabilities = [stability for _, stability in ladder.ranking()]
     points = curve(ladder.joined_trees(), ladder.steps, family.tree)
     assert stabilities == sorted(stabilities, reverse=True)
@@ -163,8 +164,26 @@ def test_the_curve_falls_as_concepts_are_added_most_stable_first():
 
 
 def test_without_a_reference_each_step_is_compared_with_one_more_concept():
-    ladder = Ladder(gather(evolve(6, 30).wordlist, with_sets(TreeSettings("nj-pmi"))), has_reference=False, step=10)
+    ladder = Ladder(gather(evolve(6, 30).wordlist, with_sets(TreeSettings("nj-pmi"))), None, step=10)
     assert (ladder.steps, list(ladder.joined_trees())) == ([10, 20, 29], [10, 11, 20, 21, 29, 30])
+
+
+@pytest.mark.parametrize(
+    ("newick", "message"), [("((L0,L1),(L2,X));", "3 languages"), ("((L0,L1,L2),L3);", "no quartet")]
+)
+def test_a_reference_that_can_score_no_tree_is_refused_before_any_is_built(newick, message):
+    with pytest.raises(InputError, match=message):
+        Ladder(gather(evolve(6, 5).wordlist, TreeSettings("raxml")), parse_newick(newick))
+
+
+def test_a_new_spelling_changes_what_a_tree_reads_only_where_there_are_no_segments():
+    def digest(text, segments):
+        wordlist.forms[0].text, wordlist.forms[0].segments = text, segments
+        return fingerprints(wordlist, TreeSettings())
+
+    wordlist = evolve(3, 1).wordlist
+    assert digest("a", ()) != digest("b", ())
+    assert digest("a", ("a",)) == digest("b", ("a",))
 
 
 def test_the_methods_paragraph_states_what_was_done_and_cites_it():
