@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
-from itertools import count, product
+from itertools import product
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from engine.formats.cells import nfc, unused
-from engine.formats.labels import is_number
+from engine.formats.labels import numbers_after
 from engine.formats.reading import Reading
 from engine.formats.text import INVISIBLE
 from engine.sounds.profiles import Profile
@@ -20,6 +20,7 @@ from engine.wordlist import CognateSet, Concept, Form, Judgment, Language, Trans
 # How alike two spellings must be for one to count as a correction of the other, in a file without IDs.
 CORRECTION_SIMILARITY = 0.6
 _ADDED_BY_EXPORT = re.compile("^(LANGUAGE|CONCEPT)_|_IN_SOURCE$")
+_WORD = attrgetter("language", "concept", "text")
 _CELLS = attrgetter("text", "segments", "note", "sources", "extra")  # all that a file can correct
 Named = TypeVar("Named", Language, Concept)
 
@@ -79,14 +80,14 @@ def compare(
     for form in past.forms:
         earlier[form.id].append(form)
     taken = {form.id for form in present.forms}
-    free = count(max(map(int, filter(is_number, taken | given_segments.keys())), default=0) + 1)
+    free = numbers_after(taken | given_segments.keys())
     results: dict[str, Form] = {}
     for form in forms:
         before = matches.get(form.id)
         after = _segmented(form, before, profiles.get(form.language), incoming.transcription)
         if before is None:
             if not has_ids or form.id in taken:
-                after = replace(after, id=str(next(free)))
+                after = replace(after, id=next(free))
                 found.unnumbered.add(after.id)
             found.forms.append(after)
         else:
@@ -197,15 +198,11 @@ def _respelt(incoming: list[Form], present: list[Form], past: list[Form]) -> tup
     if not past:
         return incoming, set()
     by_id = {form.id: form for form in present}
-    spelt = {(form.language, form.concept, form.text) for form in present}
-    former = {
-        (form.language, form.concept, form.text): form.id
-        for form in past
-        if form.id not in by_id or by_id[form.id].text != form.text
-    }
+    spelt = set(map(_WORD, present))
+    former = {_WORD(form): form.id for form in past if form.id not in by_id or by_id[form.id].text != form.text}
     forms, outdated = [], set()
     for form in incoming:
-        word = (form.language, form.concept, form.text)
+        word = _WORD(form)
         now = by_id.get(former.get(word, ""))
         if word not in former or (now is None and word in spelt):
             forms.append(form)
@@ -220,8 +217,10 @@ def _segmented(form: Form, before: Form | None, profile: Profile | None, transcr
     """Segments that merely follow from the spelling give way to the present word's, or to the language's profile."""
     if before and before.text == form.text:
         better = before.segments
+    elif profile:
+        better = profile.segment(form.text)
     else:
-        better = profile.segment(form.text) if profile else ()
+        return form
     if better and better != form.segments and form.segments == segment(form.text, transcription):
         return replace(form, segments=better)
     return form
@@ -240,24 +239,29 @@ def _overtaken(present: Form, given: Form, earlier: list[Form]) -> dict[str, Any
 
 def _match_forms(present: list[Form], incoming: list[Form], has_ids: bool) -> dict[str, Form]:
     """The present form for an incoming ID. Only words of one language and concept can match."""
-    keys: list[Callable[[Form], object]] = [lambda form: (form.id, form.text), lambda form: form.text]
-    if has_ids:
-        keys.append(lambda form: form.id)
     matches: dict[str, Form] = {}
     free = {form.id: form for form in present}
-    for key in keys:
-        by_key: dict[object, list[str]] = defaultdict(list)
-        for form in reversed(free.values()):
-            by_key[form.language, form.concept, key(form)].append(form.id)
+
+    def match_by_id(same: Callable[[Form], object]) -> None:
         for form in incoming:
-            if candidates := by_key.get((form.language, form.concept, key(form))):
-                matches[form.id] = free.pop(candidates.pop())
-        incoming = [form for form in incoming if form.id not in matches]
+            if form.id not in matches and form.id in free and same(free[form.id]) == same(form):
+                matches[form.id] = free.pop(form.id)
+
+    match_by_id(_WORD)
+    incoming = [form for form in incoming if form.id not in matches]
+    spelt: dict[object, list[str]] = defaultdict(list)
+    for form in reversed(free.values()):
+        spelt[_WORD(form)].append(form.id)
+    for form in incoming:
+        if candidates := spelt.get(_WORD(form)):
+            matches[form.id] = free.pop(candidates.pop())
+    if has_ids:
+        match_by_id(attrgetter("language", "concept"))
     left: dict[tuple[str, str], list[Form]] = defaultdict(list)
     for form in free.values():
         left[form.language, form.concept].append(form)
     for form in incoming:
-        if others := left.get((form.language, form.concept)):
+        if form.id not in matches and (others := left.get((form.language, form.concept))):
             similarity, position = max((_similarity(form, other), at) for at, other in enumerate(others[:20]))
             if similarity >= CORRECTION_SIMILARITY:
                 matches[form.id] = others.pop(position)

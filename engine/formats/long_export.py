@@ -2,14 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import count
 
 from engine.formats.alignments import judged_segments, with_brackets
 from engine.formats.cells import format_slice, unused
 from engine.formats.columns import ROLES, plain, role_of
-from engine.formats.labels import guess_scope, is_number
+from engine.formats.labels import guess_scope, is_number, numbers_after
 from engine.formats.row_sets import MORPHEME_PREFIX
-from engine.wordlist import Concept, Form, Judgment, Language, Wordlist, morpheme_spans
+from engine.wordlist import Concept, Form, Judgment, Language, Span, Wordlist, morpheme_spans
 
 ALWAYS_WRITTEN = ("id", "language", "concept", "form", "segments")
 
@@ -20,44 +19,38 @@ def long_rows(wordlist: Wordlist) -> list[list[str]]:
     concepts = {concept.id: concept for concept in wordlist.concepts}
     language_names, concept_names = distinct_names(wordlist.languages), distinct_names(wordlist.concepts)
     row_ids = number_ids(form.id for form in wordlist.forms)
-    sets = SetCells(wordlist)
-    records = [
-        {
-            "id": row_ids[form.id],
-            "language": language_names[form.language],
-            "concept": concept_names[form.concept],
-            "form": form.text,
-            "segments": " ".join(form.segments),
-            "loan_source": form.loan_source,
-            "note": form.note,
-            "sources": ";".join(form.sources),
-            "glottocode": languages[form.language].glottocode,
-            "group": languages[form.language].group,
-            "concepticon": concepts[form.concept].concepticon_id,
-            "form_id": form.id,
-            "language_id": form.language,
-            "concept_id": form.concept,
-            **sets.of(form),
-        }
-        for form in wordlist.forms
-    ]
-    roles = [role for role in ROLES if role in ALWAYS_WRITTEN or _is_needed(role, records)]
+    forms, set_cells = wordlist.forms, list(map(SetCells(wordlist).of, wordlist.forms))
+    columns = {
+        "id": [row_ids[form.id] for form in forms],
+        "language": [language_names[form.language] for form in forms],
+        "concept": [concept_names[form.concept] for form in forms],
+        "form": [form.text for form in forms],
+        "segments": [" ".join(form.segments) for form in forms],
+        "loan_source": [form.loan_source for form in forms],
+        "note": [form.note for form in forms],
+        "sources": [";".join(form.sources) for form in forms],
+        "glottocode": [languages[form.language].glottocode for form in forms],
+        "group": [languages[form.language].group for form in forms],
+        "concepticon": [concepts[form.concept].concepticon_id for form in forms],
+        "form_id": [form.id for form in forms],
+        "language_id": [form.language for form in forms],
+        "concept_id": [form.concept for form in forms],
+        **{role: [cells.get(role, "") for cells in set_cells] for role in {"set"}.union(*set_cells)},
+    }
+    roles = [role for role in ROLES if role in ALWAYS_WRITTEN or (role in columns and _is_needed(role, columns))]
     if "set" not in roles and "morpheme_sets" not in roles:
         roles.insert(len(ALWAYS_WRITTEN), "set")
     header = [ROLES[role].header for role in roles]
     if wordlist.transcription == "asjp":
         header[roles.index("form")] = "ASJP"
-    kept = [form.extra for form in wordlist.forms]
+    kept = [form.extra for form in forms]
     if "cldf" not in wordlist.origin:  # what a wide table said about its rows; CLDF has tables of its own for that
-        kept = [
-            form.extra | _prefixed("LANGUAGE", languages[form.language]) | _prefixed("CONCEPT", concepts[form.concept])
-            for form in wordlist.forms
-        ]
+        of_language = {key: _prefixed("LANGUAGE", language) for key, language in languages.items()}
+        of_concept = {key: _prefixed("CONCEPT", concept) for key, concept in concepts.items()}
+        kept = [form.extra | of_language[form.language] | of_concept[form.concept] for form in forms]
     extra = _extra_columns(wordlist, kept)
-    return [header + list(extra.values())] + [
-        [record.get(role, "") for role in roles] + [cells.get(name, "") for name in extra]
-        for record, cells in zip(records, kept, strict=True)
-    ]
+    written = [columns[role] for role in roles] + [[cells.get(name, "") for cells in kept] for name in extra]
+    return [header + list(extra.values()), *map(list, zip(*written, strict=True))]
 
 
 def format_tsv(rows: Iterable[list[str]]) -> str:
@@ -81,8 +74,8 @@ def distinct_names(items: Iterable[Language | Concept]) -> dict[str, str]:
 def number_ids(ids: Iterable[str]) -> dict[str, str]:
     """A positive integer for each ID: itself where it is one."""
     distinct = dict.fromkeys(ids)
-    free = count(max((int(key) for key in distinct if is_number(key)), default=0) + 1)
-    return {key: key if is_number(key) else str(next(free)) for key in distinct}
+    free = numbers_after(distinct)
+    return {key: key if is_number(key) else next(free) for key in distinct}
 
 
 def proposal_mark(proposals: list[Judgment], labels: Iterable[str]) -> str:
@@ -90,15 +83,15 @@ def proposal_mark(proposals: list[Judgment], labels: Iterable[str]) -> str:
     return f"{proposals[0].method or 'cognateweb'}: {' '.join(labels)}" if proposals else ""
 
 
-def _is_needed(role: str, records: list[dict[str, str]]) -> bool:
+def _is_needed(role: str, columns: dict[str, list[str]]) -> bool:
+    cells = columns[role]
     if role in ("form_id", "language_id", "concept_id"):
-        shown = "id" if role == "form_id" else role.removesuffix("_id")
-        return any(record[role] != record[shown] for record in records)
+        return cells != columns["id" if role == "form_id" else role.removesuffix("_id")]
     if role == "loan":
-        return any(record.get("loan") and not record["set"].startswith("-") for record in records)
+        return any(loan and not label.startswith("-") for loan, label in zip(cells, columns["set"], strict=True))
     if role in ("set", "morpheme_sets"):
-        return any(record[role].strip("0 ") for record in records)
-    return any(record.get(role) for record in records)
+        return bool("".join(cells).strip("0 "))
+    return any(cells)
 
 
 def _prefixed(prefix: str, item: Language | Concept) -> dict[str, str]:
@@ -130,7 +123,11 @@ class SetCells:
         by_form: dict[str, list[Judgment]] = defaultdict(list)
         for judgment in wordlist.judgments + wordlist.proposals:
             by_form[judgment.form].append(judgment)
-        self._slots = {form.id: _slots(form, by_form[form.id]) for form in wordlist.forms}
+        by_morpheme = any(judgment.span for judgment in wordlist.judgments + wordlist.proposals)
+        self._slots = {
+            form.id: _slots(by_form[form.id], morpheme_spans(form.segments) if by_morpheme else [])
+            for form in wordlist.forms
+        }
         self._numbers = number_ids(judgment.cognate_set for judgment in wordlist.judgments + wordlist.proposals)
         has_words = any(word for word, _, _ in self._slots.values())
         self._prefix = MORPHEME_PREFIX if has_words else ""
@@ -149,6 +146,8 @@ class SetCells:
 
     def of(self, form: Form) -> dict[str, str]:
         word, morphemes, further = self._slots[form.id]
+        if not (word or morphemes or further or form.loan):
+            return {"set": "0"}
         cells = {
             "set": ("-" if form.loan else "") + self._numbers[word.cognate_set] if word else "0",
             "morpheme_sets": " ".join(self._numbers[each.cognate_set] if each else "0" for each in morphemes),
@@ -193,9 +192,10 @@ class SetCells:
         return f"{self._numbers[judgment.cognate_set]}{ranges} {self._alignment(judgment)}".strip()
 
 
-def _slots(form: Form, judgments: list[Judgment]) -> tuple[Judgment | None, list[Judgment | None], list[Judgment]]:
+def _slots(
+    judgments: list[Judgment], spans: list[Span]
+) -> tuple[Judgment | None, list[Judgment | None], list[Judgment]]:
     """The judgment for COGID, those for COGIDS, and those that fit neither."""
-    spans = morpheme_spans(form.segments)
     word = None
     morphemes: list[Judgment | None] = [None] * len(spans)
     further = []

@@ -15,6 +15,7 @@ MORPHEME_PREFIX = "m"
 _NUMBER = re.compile(r"([-−]?)(\d[\d\u00a0\u202f]{0,18}(?:\.00?|(?:\.\d{1,15})?E\+\d\d)?)(-?)")
 _THOUSANDS = re.compile(r"-?[0-9]{1,3}(,[0-9]{3})+")
 _FURTHER_SET = re.compile(r"(\S+)(?: \[([0-9: ]*)\])?(.*)", re.DOTALL)
+_BEYOND_THE_LABEL = frozenset({"morpheme_sets", "more_sets", "alignment", "doubt", "proposed"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,8 @@ def split_labels(cell: str) -> list[str]:
 def row_judgments(form: Form, cells: dict[str, str], prefix: str, place: str, report: Report) -> list[Judgment]:
     """Also marks the form as a loan where a label says so."""
     cell = cells.get("set", "")
+    if cell.isascii() and (cell.isdigit() or not cell) and _BEYOND_THE_LABEL.isdisjoint(cells):  # as most rows are
+        return [Judgment(form.id, cell)] if cell.strip("0") else []
     if "," in cell and _THOUSANDS.fullmatch(cell):
         raise InputError(
             f"The set label “{cell}” in {place} could be one number or several. "

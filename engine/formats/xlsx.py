@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from typing import Any
+from xml.sax.saxutils import escape
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
@@ -29,6 +30,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})([0-9]{1,7}):\1([0-9]{1,7})"')
 _EMPTY_FORMULA = re.compile(rb'<c r="([A-Z0-9]{2,10})"[^<>]{0,100}><f>[^<]{0,1000}</f>(?:<v ?/>|<v></v>)?</c>')
 _DATED = re.compile(rb"<dcterms:(created|modified).*?</dcterms:\1>")
+_SHEET, _END_OF_ROWS = "xl/worksheets/sheet1.xml", b"</sheetData>"
 
 
 def read_workbook(archive: Archive, options: Options, report: Report) -> Sheet:
@@ -79,19 +81,30 @@ def write_workbook(wordlist: Wordlist) -> bytes:
     for title in titles:
         title.font = Font(bold=True)
     sheet.append(titles)
-    for row in rows:
-        cells = [_NOT_XML.sub(" ", text)[:EXCEL_CELL_CHARACTERS] for text in row]
-        sheet.append([_text_cell(sheet, text) if text[:1] in ("=", "#") else text or None for text in cells])
     buffer = io.BytesIO()
     workbook.save(buffer)
-    return _undated(Archive(buffer.getvalue()))
-
-
-def _undated(archive: Archive) -> bytes:
-    """The same wordlist must give the same bytes."""
-    parts = archive.all_files()
-    parts["docProps/core.xml"] = _DATED.sub(b"", parts["docProps/core.xml"])
+    parts = Archive(buffer.getvalue()).all_files()
+    parts[_SHEET] = parts[_SHEET].replace(_END_OF_ROWS, "".join(_rows_markup(rows)).encode() + _END_OF_ROWS)
+    parts["docProps/core.xml"] = _DATED.sub(b"", parts["docProps/core.xml"])  # the same wordlist gives the same bytes
     return pack(parts)
+
+
+def _rows_markup(rows: list[list[str]]) -> Iterator[str]:
+    """For the rows under the header, which openpyxl takes many times as long to write."""
+    letters = [get_column_letter(number) for number in range(1, len(rows[0]) + 1)] if rows else []
+    for number, row in enumerate(rows, 2):
+        whole = "".join(row)
+        texts = row if _escaped(whole) == whole else map(_escaped, row)
+        cells = [
+            f'<c r="{letter}{number}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+            for letter, text in zip(letters, texts, strict=True)
+            if text
+        ]
+        yield f'<row r="{number}">{"".join(cells)}</row>'
+
+
+def _escaped(text: str) -> str:
+    return escape(_NOT_XML.sub(" ", text)[:EXCEL_CELL_CHARACTERS]).replace("\r", "&#13;")
 
 
 def _text_cell(sheet: Any, text: str) -> Any:

@@ -56,6 +56,13 @@ def test_a_workbook_holds_no_formula():
     assert sheet["D2"].value == "=ka"
 
 
+def test_a_workbook_keeps_markup_spaces_and_line_breaks_as_text():
+    wordlist = read_text("Language,Concept,Form\nUp,fire,api\n").wordlist
+    wordlist.forms[0].note = " </t><f>1 & 2\r\n"
+    sheet = openpyxl.load_workbook(io.BytesIO(to_bytes(wordlist, "xlsx"))).active
+    assert [cell.value for cell in sheet[2]][-1] == wordlist.forms[0].note
+
+
 def test_the_etymological_list_shows_each_set_once_and_keeps_text_as_text():
     wordlist = read_text("Language,Concept,Form,COGID\nUp,arm,lima,14\nUp,hand,<b>,14\nUp,hand,tani,\n").wordlist
     wordlist.sets = [CognateSet("14", "*lima", "<script>")]
