@@ -13,16 +13,16 @@ from annotation.access.models import Role
 from annotation.access.scope import Scope
 from annotation.errors import Conflict
 from annotation.history.draft import Draft
-from annotation.history.editing import edited, editing
+from annotation.history.editing import edited, editing, lock_dataset
 from annotation.history.models import Edit
 from annotation.review.change import BoardChange, Seen
 from annotation.review.models import Judgment, Status
 from annotation.review.queue import sheets_of
 from annotation.teams.checks import checked_text, in_team_layer
-from annotation.teams.comparison import Comparison, Item, Opinion, compare, read_opinions
+from annotation.teams.comparison import Comparison, Item, compare, read_opinions
 from annotation.teams.models import Case, Round
 from annotation.teams.verdicts import Verdict, add_judgments, correct_judgments
-from annotation.wordlists.models import Form, Layer
+from annotation.wordlists.models import Form
 from engine.errors import InputError
 
 
@@ -36,34 +36,42 @@ def open_disagreements(scope: Scope) -> QuerySet[Case]:
     return cases.select_related("round", "concept").order_by("round", "concept__position", "concept_id")
 
 
-def read_round(round_: Round, concept_ids: Collection[int]) -> dict[Layer, defaultdict[int, Opinion]]:
-    """The one place where a round's layers are read together, which is why it must be closed."""
+def as_adjudicator(scope: Scope, round_id: int) -> tuple[Scope, Round]:
+    scope.require(Role.CURATOR)
+    return in_team_layer(scope), get_object_or_404(scope.dataset.rounds, pk=round_id)
+
+
+def compare_concepts(scope: Scope, round_: Round, concept_ids: Collection[int]) -> dict[int, Comparison]:
+    """The one place where a round's layers are read together, which is why it must be closed.
+
+    The people of each comparison are in the order of `rounds.participants`.
+    """
     if not round_.closed:
         raise Conflict("The round is still open, so nobody can compare yet.")
-    layers = round_.layers.select_related("owner").order_by("pk")
-    return {layer: read_opinions(layer, concept_ids) for layer in layers}
+    people = [read_opinions(layer, concept_ids) for layer in round_.layers.order_by("pk")]
+    team = read_opinions(in_team_layer(scope).layer, concept_ids)
+    return {pk: compare([person[pk] for person in people], team[pk]) for pk in concept_ids}
 
 
 def compare_concept(scope: Scope, round_: Round, concept_id: int) -> Comparison:
-    """Its people are in the order of `rounds.participants`."""
     get_object_or_404(cases_of(round_), concept=concept_id)
-    people = [person[concept_id] for person in read_round(round_, [concept_id]).values()]
-    return compare(people, read_opinions(in_team_layer(scope).layer, [concept_id])[concept_id])
+    return compare_concepts(scope, round_, [concept_id])[concept_id]
 
 
 @transaction.atomic
 def take_over_agreement(scope: Scope, round_id: int) -> Edit | None:
     """Give the team every set on which all agree, in one edit. It only adds: no judgment of the team's changes."""
-    scope, round_ = _as_adjudicator(scope, round_id)
+    scope, round_ = as_adjudicator(scope, round_id)
+    lock_dataset(scope.dataset)
+    unsettled = list(cases_of(round_).filter(settled=False).values_list("concept", flat=True))
+    return take_over_compared(scope, round_, compare_concepts(scope, round_, unsettled))
+
+
+def take_over_compared(scope: Scope, round_: Round, comparisons: Mapping[int, Comparison]) -> Edit | None:
+    """The dataset must have been locked since they were made."""
+    verdicts = [Verdict(one, [block.items for block in one.agreed], one.agreed_loans) for one in comparisons.values()]
+    unanimous = [concept_id for concept_id, one in comparisons.items() if one.agreed and not one.differences]
     with editing(scope, "take over", f"Took over the agreement of “{round_.name}”") as draft:
-        concept_ids = list(cases_of(round_).filter(settled=False).values_list("concept", flat=True))
-        opinions, team = read_round(round_, concept_ids), read_opinions(scope.layer, concept_ids)
-        verdicts, unanimous = [], []
-        for concept_id in concept_ids:
-            comparison = compare([person[concept_id] for person in opinions.values()], team[concept_id])
-            verdicts.append(Verdict(comparison, [block.items for block in comparison.agreed], comparison.agreed_loans))
-            if comparison.agreed and not comparison.differences:
-                unanimous.append(concept_id)
         add_judgments(draft, verdicts)
         _mark_reviewed(draft, unanimous)
     round_.cases.filter(concept__in=unanimous).update(settled=True, adjudicator=None, reason="", edit=draft.saved)
@@ -85,7 +93,7 @@ def settle(
 
     `choices` gives each disputed block's letter the letter of its set. `loans` are the disputed loans that stand.
     """
-    scope, round_ = _as_adjudicator(scope, round_id)
+    scope, round_ = as_adjudicator(scope, round_id)
     with editing(scope, "adjudicate") as draft:
         case = get_object_or_404(cases_of(round_), concept=concept_id)
         comparison = compare_concept(scope, round_, concept_id)
@@ -109,11 +117,6 @@ def follow_undo(draft: Draft, **signal: Any) -> None:
     """A disagreement is open again when its decision is undone, and settled when that is redone."""
     if draft.reverts:
         Case.objects.filter(edit=draft.reverts).update(settled=Q(settled=False), edit=draft.saved)
-
-
-def _as_adjudicator(scope: Scope, round_id: int) -> tuple[Scope, Round]:
-    scope.require(Role.CURATOR)
-    return in_team_layer(scope), get_object_or_404(scope.dataset.rounds, pk=round_id)
 
 
 def _chosen_sets(comparison: Comparison, choices: Mapping[str, str]) -> list[list[Item]]:

@@ -5,9 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import orjson
+
 from annotation.review.board import letters
 from annotation.review.models import Judgment, Loan
-from annotation.wordlists.models import Layer
+from annotation.wordlists.bulk import json_text
+from annotation.wordlists.models import Form, Layer
 
 Item = tuple[int, str]  # a form's id, and the span of a morpheme or "" for the whole word
 
@@ -83,13 +86,14 @@ class Comparison:
 
 def read_opinions(layer: Layer, concept_ids: Collection[int]) -> defaultdict[int, Opinion]:
     opinions: defaultdict[int, Opinion] = defaultdict(Opinion)
-    judgments = Judgment.objects.filter(layer=layer, form__concept__in=concept_ids).order_by("pk")
-    columns = ("form__concept", "form", "span", "pk", "cognate_set", "doubt", "note", "sources")
-    for concept_id, form_id, span, *said in judgments.values_list(*columns):
-        opinion, vote = opinions[concept_id], Vote(*said)
+    forms = Form.objects.filter(concept__in=concept_ids)  # or SQLite would walk the whole layer for one concept
+    judgments = Judgment.all_objects.filter(layer=layer, form__in=forms, removed=False)
+    columns = ("pk", "form__concept", "form", "span", "cognate_set", "doubt", "note", json_text("sources"))
+    for pk, concept_id, form_id, span, set_id, doubt, note, sources in sorted(judgments.values_list(*columns)):
+        opinion, vote = opinions[concept_id], Vote(pk, set_id, doubt, note, orjson.loads(sources))
         if opinion.votes.setdefault((form_id, span), vote) is not vote:
             opinion.further_sets.setdefault((form_id, span), set()).add(vote.set_id)
-    loans = Loan.objects.filter(layer=layer, form__concept__in=concept_ids, form__removed=False)
+    loans = Loan.objects.filter(layer=layer, form__in=forms)
     for concept_id, form_id, source in loans.values_list("form__concept", "form", "source"):
         opinions[concept_id].loans[form_id] = source
     return opinions

@@ -6,6 +6,16 @@ from annotation.jobs.kinds import job_kind
 from annotation.jobs.models import Queue
 from annotation.teams.models import Publication, PublishedFile
 from annotation.teams.publishing import PUBLISH, snapshot_to_publish
+from annotation.teams.rounds import CLOSE, close_round
+
+
+@job_kind(CLOSE)
+def close(attempt: Attempt) -> None:
+    scope, parameters = attempt.scope, attempt.job.parameters
+    attempt.progress(0.1, "Comparing everyone’s sets")
+    with attempt.finishing() as result:
+        round_ = close_round(scope, parameters["round"], take_over=parameters["take_over"])
+        result.update(url=scope.url("round", round_.pk))
 
 
 @job_kind(PUBLISH, Queue.LONG)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from annotation.access.models import Role
@@ -14,17 +13,20 @@ from annotation.accounts.models import User
 from annotation.detection.runs import latest_run, start_run
 from annotation.errors import Conflict
 from annotation.history.editing import lock_dataset
+from annotation.jobs.models import Job
+from annotation.jobs.services import start_job
 from annotation.review.models import Sheet, Status
-from annotation.teams.adjudication import cases_of, read_round, take_over_agreement
+from annotation.teams.adjudication import as_adjudicator, cases_of, compare_concepts, take_over_compared
 from annotation.teams.agreement import measure_agreement
 from annotation.teams.checks import checked_text, chosen_annotators, chosen_concepts, in_team_layer
-from annotation.teams.comparison import compare, read_opinions
 from annotation.teams.models import Agreement, Case, Round
 from annotation.teams.notices import notify
+from annotation.wordlists.bulk import update_rows
 from annotation.wordlists.models import Layer
 from engine.cognates.settings import Settings
 from engine.errors import InputError
 
+CLOSE = "close round"
 MAX_PEOPLE = 30
 
 
@@ -86,29 +88,35 @@ def open_round(
     return round_
 
 
+def start_closing(scope: Scope, round_id: int, *, take_over: bool = True) -> Job:
+    """`close_round` as a job, since it reads every judgment of every participant."""
+    scope, round_ = _round_to_close(scope, round_id)
+    return start_job(scope, CLOSE, f"Closing “{round_.name}”", round=round_.pk, take_over=take_over)
+
+
 @transaction.atomic
 def close_round(scope: Scope, round_id: int, *, take_over: bool = True) -> Round:
     """Freeze and show everyone's work, measure agreement, and give the team the sets on which all agree."""
-    scope.require(Role.CURATOR)
-    scope = in_team_layer(scope)
     lock_dataset(scope.dataset)
-    round_ = get_object_or_404(rounds_of(scope), pk=round_id)
-    if round_.closed:
-        raise Conflict(f"“{round_.name}” is closed already.")
+    scope, round_ = _round_to_close(scope, round_id)
     round_.closed = timezone.now()
     round_.save()
     round_.layers.update(sealed=False)
 
     cases = list(cases_of(round_))
-    concept_ids = [case.concept_id for case in cases]
-    opinions, team = read_round(round_, concept_ids), read_opinions(scope.layer, concept_ids)
-    Agreement.objects.bulk_create(measure_agreement(round_, opinions))
-    for case in cases:
-        comparison = compare([person[case.concept_id] for person in opinions.values()], team[case.concept_id])
-        case.differences = comparison.differences if comparison.blocks or comparison.differences else None
-    Case.objects.bulk_update(cases, ["differences"], batch_size=200)
+    comparisons = compare_concepts(scope, round_, [case.concept_id for case in cases])
+    people = list(round_.layers.order_by("pk").values_list("owner", flat=True))
+    Agreement.objects.bulk_create(measure_agreement(round_, people, comparisons))
+    found = [(comparisons[case.concept_id], case.pk) for case in cases]
+    update_rows(Case, ["differences"], [(one.differences, pk) for one, pk in found if one.blocks or one.differences])
     if take_over:
-        take_over_agreement(scope, round_.pk)
-    people = [layer.owner_id for layer in opinions if layer.owner_id]
+        take_over_compared(scope, round_, comparisons)
     notify(scope, people, f"closed “{round_.name}”", scope.url("round", round_.pk))
     return round_
+
+
+def _round_to_close(scope: Scope, round_id: int) -> tuple[Scope, Round]:
+    scope, round_ = as_adjudicator(scope, round_id)
+    if round_.closed:
+        raise Conflict(f"“{round_.name}” is closed already.")
+    return scope, round_

@@ -65,11 +65,10 @@ def send_back(scope: Scope, concept_id: int, version: int | None, reason: str) -
     with editing(scope, "send back") as draft:
         (sheet,) = _sheets(scope, [concept_id])
         _expect_reviewed(draft, sheet, version)
-        reviewer = annotators(scope).filter(pk=sheet.reviewer_id or 0).values_list("pk", flat=True).first()
-        assignee = sheet.assignee_id or reviewer
-        draft.update(sheet, status=Status.OPEN.value, returned_because=reason, assignee_id=assignee)
+        able = set(annotators(scope).values_list("pk", flat=True))  # not a disabled account, or an archive's stand-in
+        told = [person for person in (sheet.assignee_id, sheet.reviewer_id) if person in able]
+        draft.update(sheet, status=Status.OPEN.value, returned_because=reason, assignee_id=next(iter(told), None))
         draft.summary = f"Sent back {_named([sheet])}: {reason}"
-        told = [person for person in (assignee, reviewer) if person]
         notify(scope, told, f"sent back {_named([sheet])}", scope.url("concept", concept_id), reason)
     return draft.saved
 

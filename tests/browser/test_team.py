@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from engine.formats import read
 from tests.browser.typist import press, settle
-from tests.site import PASSWORD, make_user
+from tests.site import PASSWORD, finish_jobs, make_user
 from tests.team import sets_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -86,6 +86,8 @@ def test_invite_assign_judge_blind_compare_adjudicate_approve_and_export(open_pa
     leader.reload()
     expect(leader.get_by_text("2 of 2 concepts")).to_have_count(2)
     push(leader, "Close the round and compare")
+    expect(leader.get_by_role("heading", name="Closing “Round 1”")).to_be_visible()
+    finish_jobs()
     expect(leader.locator(".figures > div", has_text="kappa").locator("dd")).to_have_text("0.791")
     expect(leader.get_by_role("row", name="hand")).to_contain_text("agreed, taken over")
 

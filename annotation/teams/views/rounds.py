@@ -64,8 +64,7 @@ def round_page(request: HttpRequest, scope: Scope, round_id: int) -> HttpRespons
 @team_page(Role.CURATOR)
 @require_POST
 def close(request: HttpRequest, scope: Scope, round_id: int) -> HttpResponse:
-    rounds.close_round(scope, round_id, take_over="take_over" in request.POST)
-    return redirect(scope.url("round", round_id))
+    return redirect("job", rounds.start_closing(scope, round_id, take_over="take_over" in request.POST).pk)
 
 
 @team_page(Role.CURATOR)

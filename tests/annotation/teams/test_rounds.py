@@ -14,7 +14,7 @@ from annotation.teams.adjudication import compare_concept, open_disagreements, s
 from annotation.teams.agreement import agreement_of
 from annotation.teams.comparison import Opinion, Vote, compare
 from engine.errors import InputError
-from tests.site import add_member, board_of, key_of, make_dataset, seen, small_wordlist
+from tests.site import add_member, board_of, finish_jobs, key_of, make_dataset, seen, small_wordlist
 from tests.team import GERMANIC, ROMANCE, blind_round, concept_ids, judge, sets_of
 
 HOUND = "German Dutch Swedish"
@@ -73,6 +73,13 @@ def test_closing_freezes_the_layers_and_takes_the_agreement_over(scope, pilot):
         judge(ann, "two", GERMANIC)
     with pytest.raises(Conflict):
         rounds.close_round(scope, round_.pk)
+
+
+def test_the_page_closes_a_round_by_a_job_that_leads_back_to_it(scope, pilot, signed_in):
+    job_page = signed_in.post(scope.url("round-close", pilot[0].pk), {"take_over": "on"}).url
+    finish_jobs()
+    assert signed_in.get(job_page).url == scope.url("round", pilot[0].pk)
+    assert (sets_of(scope, "hand"), disagreements(scope)) == ({GERMANIC, ROMANCE}, ["dog"])
 
 
 def test_agreement_is_measured_for_the_round_each_pair_and_each_concept(scope, ann, bo):

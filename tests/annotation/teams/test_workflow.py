@@ -69,6 +69,15 @@ def test_a_concept_goes_back_to_its_reviewer_with_the_reason(scope, ann):
     assert board_of(scope, "hand").sheet.status == "open"
 
 
+def test_a_concept_is_not_sent_back_to_an_assignee_who_cannot_work_on_it(scope, ann, bo):
+    workflow.assign(scope, concept_ids(scope, "hand"), [bo.user.pk])
+    judge(ann, "hand", GERMANIC, ROMANCE)
+    bo.user.is_active = False
+    bo.user.save()
+    workflow.send_back(scope, *concept_ids(scope, "hand"), None, "Look again")
+    assert own_queue(ann) == ["hand"]
+
+
 def test_progress_is_counted_by_person(scope, ann):
     workflow.assign(scope, concept_ids(scope, "hand", "water", "dog"), [ann.user.pk])
     judge(ann, "hand", GERMANIC, ROMANCE)
