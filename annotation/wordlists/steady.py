@@ -33,5 +33,6 @@ def steady_reading() -> Iterator[None]:
 def steady_dataset(dataset: Dataset) -> Iterator[None]:
     """Reads see one moment of the dataset, whose row is read anew. Within a write, that takes making its edits wait."""
     with steady_reading():
-        dataset.refresh_from_db()
+        locking = Dataset.objects.select_for_update(no_key=True) if connection.in_atomic_block else None
+        dataset.refresh_from_db(from_queryset=locking)
         yield

@@ -2,14 +2,16 @@
 
 import random
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from threading import Barrier
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
 from annotation.access.models import Role
 from annotation.errors import Conflict
+from annotation.exchange.snapshots import snapshot_wordlist, take_snapshot
 from annotation.history.draft import TABLES
 from annotation.history.models import Edit, Touch
 from annotation.history.undo import undo_edit
@@ -18,7 +20,7 @@ from annotation.review.board import Board
 from annotation.teams import invitations, members, workflow
 from annotation.wordlists import words
 from annotation.wordlists.steady import steady_reading
-from tests.site import add_member, make_user, seen
+from tests.site import add_member, board_of, key_of, make_user, seen
 from tests.team import concept_ids
 
 pytestmark = [
@@ -122,6 +124,27 @@ def test_each_of_2000_edits_by_20_clients_is_applied_or_refused_and_the_history_
     built_on = Counter(version for version, outcome in applied if version and isinstance(outcome, Edit))
     assert max(built_on.values()) == 1, "two edits of one state were both applied"
     assert replay(start, edits) == stored_rows()
+
+
+def test_a_snapshot_taken_within_a_write_holds_one_moment_though_someone_edits_meanwhile(judged):
+    """As the API takes it when the request has an idempotency key."""
+    board, meddling = board_of(judged, "hand"), []
+
+    def edit_after_the_sets_are_read(execute, sql, *arguments):
+        if "review_judgment" in sql and not meddling:
+            split = partial(judging.split, judged, seen(board))
+            meddling.append(threads.submit(at_once, split, [[key_of(board, "Dutch")]]))
+            wait(meddling, timeout=0.3)
+        return execute(sql, *arguments)
+
+    with (
+        ThreadPoolExecutor() as threads,
+        transaction.atomic(),
+        connection.execute_wrapper(edit_after_the_sets_are_read),
+    ):
+        snapshot = take_snapshot(judged, "Now")
+    assert meddling[0].result()
+    assert (snapshot.revision, len(snapshot_wordlist(snapshot).sets)) == (0, 9)
 
 
 def test_two_owners_who_leave_at_once_leave_one_behind(scope):
