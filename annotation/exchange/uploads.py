@@ -19,7 +19,7 @@ KEPT_FOR = timedelta(days=1)
 
 
 def keep_upload(user: User, file: File, dataset: Dataset | None = None) -> Upload:
-    name = typed(PurePath(file.name or "upload").name.replace("\0", ""))[-200:]
+    name = typed(PurePath(file.name or "upload").name)[-200:]
     limits.check_size(file.size, limits.FILE_BYTES, name)
     return Upload.objects.create(owner=user, dataset=dataset, name=name, content=file.read())
 

@@ -2,12 +2,9 @@
 
 import re
 
-from django.shortcuts import get_object_or_404
-
 from annotation.access.scope import Scope
-from annotation.history.draft import Draft
 from annotation.history.editing import editing
-from annotation.wordlists.lists import checked_name, next_position, remove_with_words
+from annotation.wordlists.lists import add_entry, correct_entry, remove_entry
 from annotation.wordlists.models import Concept
 from annotation.wordlists.words import typed
 from engine.errors import InputError
@@ -15,48 +12,18 @@ from engine.errors import InputError
 
 def add_concept(scope: Scope, name: str, concepticon_id: str = "") -> Concept:
     with editing(scope, "add concept") as draft:
-        concepts = scope.dataset.concepts.all()
-        concept = Concept(
-            dataset=scope.dataset,
-            name=checked_name(name, concepts),
-            concepticon_id=_checked_concepticon_id(concepticon_id),
-            position=next_position(concepts),
-        )
-        draft.create([concept])
-        draft.summary = f"Added the concept “{concept.name}”"
+        concept = Concept(name=name, concepticon_id=_checked_concepticon_id(concepticon_id))
+        add_entry(draft, concept)
     return concept
 
 
-def correct_concept(
-    scope: Scope,
-    concept_id: int,
-    version: int | None,
-    *,
-    name: str | None = None,
-    concepticon_id: str | None = None,
-) -> Concept:
-    """`None` leaves a field as it is."""
-    with editing(scope, "correct concept") as draft:
-        concept = _concept_to_change(draft, concept_id, version)
-        draft.summary = f"Corrected the concept “{concept.name}”"
-        if name is not None and typed(name) != typed(concept.name):
-            draft.update(concept, name=checked_name(name, scope.dataset.concepts.all()))
-        if concepticon_id is not None and concepticon_id != concept.concepticon_id:
-            draft.update(concept, concepticon_id=_checked_concepticon_id(concepticon_id))
-    return concept
+def correct_concept(scope: Scope, concept_id: int, version: int | None, **given: str) -> Concept:
+    """Any of `name` and `concepticon_id`."""
+    return correct_entry(scope, Concept, concept_id, version, given, {"concepticon_id": _checked_concepticon_id})
 
 
 def remove_concept(scope: Scope, concept_id: int, version: int | None) -> None:
-    """With its words."""
-    with editing(scope, "remove concept") as draft:
-        concept = _concept_to_change(draft, concept_id, version)
-        draft.summary = f"Removed the concept “{concept.name}”{remove_with_words(draft, concept)}"
-
-
-def _concept_to_change(draft: Draft, concept_id: int, version: int | None) -> Concept:
-    concept: Concept = get_object_or_404(draft.dataset.concepts, pk=concept_id)
-    draft.expect(concept, version, f"“{concept.name}”")
-    return concept
+    remove_entry(scope, Concept, concept_id, version)
 
 
 def _checked_concepticon_id(text: str) -> str:

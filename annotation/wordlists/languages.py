@@ -3,13 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from django.shortcuts import get_object_or_404
+from django.db.models import Max
 
 from annotation.access.scope import Scope
 from annotation.errors import Conflict
-from annotation.history.draft import Draft
 from annotation.history.editing import editing
-from annotation.wordlists.lists import checked_name, next_position, remove_with_words
+from annotation.wordlists.lists import add_entry, correct_entry, remove_entry
 from annotation.wordlists.models import Language
 from annotation.wordlists.ordering import language_order
 from annotation.wordlists.words import MAX_TYPED_LENGTH, typed
@@ -18,48 +17,21 @@ from engine.errors import InputError
 
 def add_language(scope: Scope, name: str, glottocode: str = "", group: str = "") -> Language:
     with editing(scope, "add language") as draft:
-        languages = scope.dataset.languages.all()
-        language = Language(
-            dataset=scope.dataset,
-            name=checked_name(name, languages),
-            glottocode=_checked_glottocode(glottocode),
-            group=_checked_group(group),
-            position=next_position(languages),
-        )
-        if language.group and (neighbour := languages.filter(group=language.group).exclude(rank=None)):
-            language.rank = max(other.rank for other in neighbour)
-        draft.create([language])
-        draft.summary = f"Added the language {language.name}"
+        language = Language(name=name, glottocode=_checked_glottocode(glottocode), group=_checked_group(group))
+        if language.group:
+            language.rank = scope.dataset.languages.filter(group=language.group).aggregate(last=Max("rank"))["last"]
+        add_entry(draft, language)
     return language
 
 
-def correct_language(
-    scope: Scope,
-    language_id: int,
-    version: int | None,
-    *,
-    name: str | None = None,
-    glottocode: str | None = None,
-    group: str | None = None,
-) -> Language:
-    """`None` leaves a field as it is."""
-    with editing(scope, "correct language") as draft:
-        language = _language_to_change(draft, language_id, version)
-        draft.summary = f"Corrected the language {language.name}"
-        if name is not None and typed(name) != typed(language.name):
-            draft.update(language, name=checked_name(name, scope.dataset.languages.all()))
-        if glottocode is not None and glottocode != language.glottocode:
-            draft.update(language, glottocode=_checked_glottocode(glottocode))
-        if group is not None:
-            draft.update(language, group=_checked_group(group))
-    return language
+def correct_language(scope: Scope, language_id: int, version: int | None, **given: str) -> Language:
+    """Any of `name`, `glottocode` and `group`."""
+    checks = {"glottocode": _checked_glottocode, "group": _checked_group}
+    return correct_entry(scope, Language, language_id, version, given, checks)
 
 
 def remove_language(scope: Scope, language_id: int, version: int | None) -> None:
-    """With its words."""
-    with editing(scope, "remove language") as draft:
-        language = _language_to_change(draft, language_id, version)
-        draft.summary = f"Removed the language {language.name}{remove_with_words(draft, language)}"
+    remove_entry(scope, Language, language_id, version)
 
 
 def arrange_languages(
@@ -92,12 +64,6 @@ def arrange_languages(
                 draft.update(language, rank=ranks.get(language.pk))
         verb = "Ordered and grouped" if regrouped and reordered else "Ordered" if reordered else "Grouped"
         draft.summary = f"{verb} the languages{' automatically' * (order is None)}"
-
-
-def _language_to_change(draft: Draft, language_id: int, version: int | None) -> Language:
-    language: Language = get_object_or_404(draft.dataset.languages, pk=language_id)
-    draft.expect(language, version, language.name)
-    return language
 
 
 def _checked_glottocode(text: str) -> str:

@@ -14,6 +14,7 @@ from annotation.review.models import Judgment, read_span, write_span
 from annotation.wordlists.citations import checked_citations
 from annotation.wordlists.models import Form
 from engine.errors import InputError
+from engine.formats import limits
 from engine.wordlist import BOUNDARIES, Span
 
 MAX_TYPED_LENGTH = 200
@@ -21,7 +22,7 @@ MAX_TYPED_LENGTH = 200
 
 def typed(text: str) -> str:
     """One line as a person typed it, in the shape that imports give."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    return unicodedata.normalize("NFC", " ".join(text.replace("\0", "").split()))
 
 
 def add_form(
@@ -124,9 +125,10 @@ def _form_to_change(draft: Draft, form_id: int, version: int | None) -> Form:
 
 
 def _joined(segments: Sequence[str]) -> str:
-    if len(segments) > MAX_TYPED_LENGTH:
-        raise InputError(f"A word may have up to {MAX_TYPED_LENGTH} segments.")
-    return typed(" ".join(segments))
+    joined = typed(" ".join(segments))
+    if len(joined.split()) > limits.WORD_SEGMENTS:
+        raise InputError(f"A word may have up to {limits.WORD_SEGMENTS} segments.")
+    return joined
 
 
 def _checked(text: str) -> str:

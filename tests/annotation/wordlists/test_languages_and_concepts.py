@@ -74,12 +74,19 @@ def test_adding_a_language_cannot_be_undone_from_under_its_words(scope):
         (lambda scope: languages.arrange_languages(scope, ids(scope, "Dutch", "German")), "each"),
         (lambda scope: concepts.add_concept(scope, "dog"), "already"),
         (lambda scope: concepts.add_concept(scope, "moon", "MOON"), "no Concepticon ID"),
+        (lambda scope: words.correct_form(scope, scope.dataset.forms.first().pk, None, segments=["a " * 201]), "200"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(scope, attempt, reason):
     with pytest.raises(InputError, match=reason):
         attempt(scope)
     assert not scope.dataset.edits.exists()
+
+
+def test_a_pasted_null_character_is_dropped_since_postgres_and_archives_refuse_it(scope, signed_in):
+    signed_in.post(scope.url("dataset-rename"), {"name": "Ger\0manic"})
+    scope.dataset.refresh_from_db()
+    assert scope.dataset.name == "Germanic"
 
 
 def test_a_change_based_on_an_old_state_or_by_a_viewer_is_refused(scope):
