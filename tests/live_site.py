@@ -11,17 +11,11 @@ from http.client import HTTPConnection, HTTPException
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode
 
+from tests.processes import child_environment
 from tests.servers import Postgres, Redis, Service, free_port, running, wait_until
 
 COGNATEWEB = (sys.executable, "-m", "cognateweb")
-SITE_VARIABLES = (
-    "DATABASE_URL",
-    "CELERY_BROKER_URL",
-    "DJANGO_SETTINGS_MODULE",
-    "COGNATEWEB_URL",
-    "COGNATEWEB_DATA",
-    "DJANGO_ALLOW_ASYNC_UNSAFE",
-)
+SITE_VARIABLES = ("DATABASE_URL", "CELERY_BROKER_URL", "DJANGO_SETTINGS_MODULE", "COGNATEWEB_URL")
 
 
 @dataclass(frozen=True)
@@ -103,7 +97,7 @@ class Web(Service):
 class LiveSite:
     def __init__(self, folder, program=COGNATEWEB, data=None, **variables):
         self.folder, self.program, self.port = folder, program, free_port()
-        outer = {name: value for name, value in os.environ.items() if name not in SITE_VARIABLES}
+        outer = {name: value for name, value in child_environment().items() if name not in SITE_VARIABLES}
         self.environment = outer | {"COGNATEWEB_DATA": str(data or folder / "data"), **variables}
         self.web = self.postgres = self.redis = None
         self.workers = []

@@ -1,5 +1,11 @@
+import os
 from contextlib import suppress
 from pathlib import Path
+
+
+def child_environment():
+    """Without the switch that the browser tests need, which `check --deploy` would report."""
+    return {name: value for name, value in os.environ.items() if name != "DJANGO_ALLOW_ASYNC_UNSAFE"}
 
 
 def processes_under(folder):

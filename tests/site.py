@@ -17,6 +17,7 @@ from annotation.review.board import Board
 from annotation.review.change import Seen
 from annotation.wordlists.store import create_dataset, store_wordlist
 from engine.wordlist import CognateSet, Concept, Form, Judgment, Language, Wordlist
+from tests.processes import child_environment
 
 PASSWORD = "a test password"
 LANGUAGES = ["English", "German", "Dutch", "Swedish", "Italian", "Spanish"]
@@ -104,8 +105,7 @@ def site_environment(database_name=None):
         url = f"sqlite:///{name}"
     else:
         url = urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
-    outer = {name: value for name, value in os.environ.items() if name != "DJANGO_ALLOW_ASYNC_UNSAFE"}
-    return outer | {
+    return child_environment() | {
         "DATABASE_URL": url,
         "CELERY_BROKER_URL": settings.CELERY_BROKER_URL,
         "DJANGO_SETTINGS_MODULE": "cognateweb.settings",
