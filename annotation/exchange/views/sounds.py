@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
@@ -25,6 +26,7 @@ from engine.sounds.profiles import Profile, likely_digraphs
 
 SOUNDS_SHOWN = 200
 WORDS_A_SOUND = 12
+WORDS_A_PAGE = 500
 WORDS_PREVIEWED = 60
 BLANK_RULES = 3
 
@@ -39,11 +41,12 @@ def report(request: HttpRequest, scope: Scope) -> HttpResponse:
     unknown = unknown_sounds_of(scope)
     affected = Counter({form.id: form.language for each in unknown for form in each.forms}.values())
     chosen = [each for each in unknown if each.sound == request.GET.get("sound")]
+    page = Paginator(chosen[0].forms, WORDS_A_PAGE).get_page(request.GET.get("page")) if chosen else None
     context = {
         "total": len(unknown),
-        "is_one": bool(chosen),
+        "paged": page,
         "unknown": [
-            (each, [(form, languages[form.language]) for form in each.forms[: None if chosen else WORDS_A_SOUND]])
+            (each, [(form, languages[form.language]) for form in page or each.forms[:WORDS_A_SOUND]])
             for each in chosen or unknown[:SOUNDS_SHOWN]
         ],
         "languages": [(language, affected[key]) for key, language in languages.items()],

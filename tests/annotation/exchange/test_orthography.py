@@ -55,3 +55,9 @@ def test_a_downloaded_profile_loads_into_the_editor_and_changes_nothing_yet(sign
     page = signed_in.post(spelled.url("profile", coast.pk), {"file": SimpleUploadedFile("up.tsv", content)})
     assert "1 of 1 words would change" in page.text
     assert segments(spelled)[2] == "s h a"
+
+
+def test_the_words_of_one_unknown_sound_come_a_page_at_a_time(user, signed_in):
+    scope = imported(user, "Language,Concept,Form\n" + "".join(f"Up,c{number},a§\n" for number in range(501)))
+    page = signed_in.get(scope.url("unknown-sounds", sound="§", page=2)).text
+    assert (page.count(">a§</a>"), "501–501 of 501" in page) == (1, True)
