@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from annotation.access.scope import Scope
 from annotation.history.draft import Draft
 from annotation.history.editing import editing
-from annotation.wordlists.models import Concept, Language
+from annotation.wordlists.models import Concept, Form, Language
 from annotation.wordlists.words import MAX_TYPED_LENGTH, typed
 from engine.errors import InputError
 
@@ -45,7 +45,7 @@ def remove_entry(scope: Scope, model: type[Entry], entry_id: int, version: int |
     """With its words. They keep their judgments, which come back with them."""
     with editing(scope, f"remove {_noun(model)}") as draft:
         entry = _entry_to_change(draft, model, entry_id, version)
-        forms = list(entry.forms.defer("extra", "sources"))
+        forms = list(Form.objects.filter(**{_noun(model): entry}).defer("extra", "sources"))
         for row in (*forms, entry):
             draft.remove(row)
         words = f" and its {len(forms)} word{'s' * (len(forms) != 1)}" if forms else ""
