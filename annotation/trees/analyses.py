@@ -1,6 +1,6 @@
 """Starting, finding and removing trees, references and curves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -18,7 +18,6 @@ from annotation.jobs.models import State
 from annotation.jobs.services import cancel_job, start_job
 from annotation.trees.models import Analysis, default_name
 from annotation.wordlists.models import Dataset, Language
-from annotation.wordlists.store import load_wordlist
 from annotation.wordlists.words import typed
 from engine import wordlist as plain
 from engine.errors import InputError
@@ -26,7 +25,7 @@ from engine.formats.long_export import distinct_names
 from engine.formats.newick import parse_newick, to_newick
 from engine.trees.comparison import LONGEST_REFERENCE, read_reference, subgroup_tree, tree_text
 from engine.trees.rooting import rooted
-from engine.trees.selection import check_size, chosen, fingerprints, listed
+from engine.trees.selection import check_size, chosen, listed
 from engine.trees.settings import TreeSettings
 from engine.trees.tree import Node
 
@@ -163,21 +162,6 @@ def reference_tree(scope: Scope, reference: str) -> tuple[str, Node]:
         raise InputError(f"Choose what to compare with: a tree's number, or “{SUBGROUPS}”.")
     analysis = finished_tree(scope, int(reference))
     return analysis.name, tree_of(analysis, leaf_names(scope.dataset))
-
-
-def changed_concepts(scope: Scope, analyses: Iterable[Analysis]) -> dict[int, int]:
-    """For each finished analysis, in how many of its concepts the words, judgments or loans are no longer the same."""
-    changed, now, wordlist = {}, {}, None
-    for analysis in analyses:
-        if analysis.revision is None or analysis.revision == scope.dataset.revision or not analysis.is_done:
-            continue
-        settings = analysis.settings
-        choice = (settings.languages, settings.concepts, settings.reads_judgments)
-        if choice not in now:
-            wordlist = wordlist or load_wordlist(scope.layer, whole=False)
-            now[choice] = fingerprints(wordlist, settings)
-        changed[analysis.pk] = len({concept for concept, _ in now[choice].items() ^ analysis.fingerprints.items()})
-    return changed
 
 
 def plain_languages(dataset: Dataset, *, with_removed: bool = False) -> list[plain.Language]:

@@ -12,8 +12,9 @@ from annotation.access.rules import member
 from annotation.access.scope import Scope
 from annotation.query import number_in
 from annotation.trees import analyses
-from annotation.trees.analyses import CURVES, TREES, analyses_of, changed_concepts, finished_tree
+from annotation.trees.analyses import CURVES, TREES, analyses_of, finished_tree
 from annotation.trees.branches import branch_report
+from annotation.trees.changes import changed_concepts
 from annotation.trees.curves import CURVE_FILES, curve_drawing, curve_file, ranked_concepts
 from annotation.trees.display import inline_svg, linked_svg, policies, side_by_side
 from annotation.trees.figure import Figure, View

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from engine.align.linkage import average_linkage
 from engine.align.pairwise import Floats, Scoring, align_pairs, normalised_distances, score_pairs, self_scores
-from engine.align.scores import shipped_scores
+from engine.align.scores import END_GAPS, shipped_scores
 from engine.kernels import kernel_with
 from engine.sounds.encoding import Indices, Sequences, encode_words, offsets_of
 from engine.wordlist import GAP, Transcription
@@ -20,7 +20,6 @@ from engine.wordlist import GAP, Transcription
 # More third words than this no longer change the columns, and would make the time cubic in the words.
 _MAX_WITNESSES = 32
 _LEAST_WEIGHT = 0.05
-_END_GAPS = 0.5
 _BATCH_WORDS = 2000  # bounds the memory, at about 15 kB a word
 
 Word = tuple[str, ...]
@@ -97,7 +96,7 @@ def _all_pairs(size: int) -> Indices:
 
 
 def _scorings() -> list[Scoring]:
-    return [shipped_scores().sca_scoring(_END_GAPS), shipped_scores().sca_scoring(local=True)]
+    return [shipped_scores().sca_scoring(END_GAPS), shipped_scores().sca_scoring(local=True)]
 
 
 def _rows(words: Sequence[Sequence[str]], columns: Indices, least_width: int = 0) -> list[Word]:
@@ -118,7 +117,7 @@ def _libraries(words: Sequences, starts: Indices, scorings: Sequence[Scoring], o
         counts, counts
     )
     partners = np.repeat(counts, sizes)
-    left = np.repeat(np.arange(len(own)), partners)
+    left = np.repeat(np.arange(len(own), dtype=np.int32), partners)
     right = witnesses[np.repeat(offsets_of(counts)[:-1], sizes * counts) + _counting(partners)]
 
     # The libraries lie end to end in one array, row by row.

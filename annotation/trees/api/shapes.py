@@ -8,7 +8,8 @@ from annotation.api.fields import Id, Input, Many, Output, Text, Username
 from annotation.api.routes import Call
 from annotation.exchange.api.exports import get_snapshot
 from annotation.jobs.models import State
-from annotation.trees.analyses import SUBGROUPS, changed_concepts
+from annotation.trees.analyses import SUBGROUPS
+from annotation.trees.changes import changed_concepts
 from annotation.trees.models import Analysis
 from engine.trees.settings import CHOICES, LIMITS, TreeSettings
 
