@@ -7,7 +7,13 @@ from cognateweb.commands.reading import add_reading_options, reading_options
 from engine.formats import FORMATS, format_of, read, to_bytes
 
 # The matrices of cognate sets for tree programs, by the end of a file's name.
-MATRICES = {".mrbayes.nex": "mrbayes", ".beast.nex": "beast", ".nex": "splitstree", ".phy": "phylip"}
+MATRICES = {
+    ".mrbayes.nex": "mrbayes",
+    ".beast.nex": "beast",
+    ".nex": "splitstree",
+    ".phy": "phylip",
+    ".labels.txt": "labels",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -40,3 +41,13 @@ def test_convert_refuses_a_target_that_it_should_not_write(sheet, target, cause,
     assert main(["convert", str(sheet), str(sheet.with_name(target))]) == 1
     assert cause in capsys.readouterr().err
     assert [path.read_bytes() for path in sheet.parent.iterdir()] == [before]
+
+
+@pytest.mark.parametrize("source", ["cldf", "cldf/*metadata.json"])
+def test_convert_overwrites_no_table_of_the_dataset_that_it_reads(sheet, tmp_path, source):
+    assert main(["convert", str(sheet), str(tmp_path / "out.zip")]) == 0
+    shutil.unpack_archive(tmp_path / "out.zip", tmp_path / "cldf")
+    table = tmp_path / "cldf" / "forms.csv"
+    before = table.read_bytes()
+    assert main(["convert", str(next(tmp_path.glob(source))), str(table)]) == 1
+    assert table.read_bytes() == before
