@@ -45,7 +45,7 @@ def remove_entry(scope: Scope, model: type[Entry], entry_id: int, version: int |
     """With its words. They keep their judgments, which come back with them."""
     with editing(scope, f"remove {_noun(model)}") as draft:
         entry = _entry_to_change(draft, model, entry_id, version)
-        forms = list(Form.objects.filter(**{_noun(model): entry}).defer("extra", "sources"))
+        forms: list[Form] = list(entry.forms.defer("extra", "sources"))
         for row in (*forms, entry):
             draft.remove(row)
         words = f" and its {len(forms)} word{'s' * (len(forms) != 1)}" if forms else ""
