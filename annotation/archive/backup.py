@@ -22,6 +22,7 @@ from annotation.accounts.models import User
 from annotation.archive.schema import is_new, pending_migrations, upgrade
 from annotation.jobs.models import Job, State
 from annotation.wordlists.bulk import json_text
+from annotation.wordlists.models import Dataset
 from annotation.wordlists.steady import steady_reading
 from engine.errors import InputError
 
@@ -74,6 +75,7 @@ def restore(path: Path, *, replace: bool = False) -> Path | None:
                 _copy_rows(backup, connections["default"])
                 _advance_sequences()
                 Job.objects.filter(state=State.RUNNING).update(state=State.QUEUED)
+                Dataset.objects.update(restored=timezone.now())
     return replaced
 
 

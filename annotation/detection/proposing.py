@@ -31,7 +31,7 @@ def propose(
         if concepts is not None:
             detection.concepts = {name: one for name, one in detection.concepts.items() if name in concepts}
         return detection
-    key = (dataset.pk, dataset.created, dataset.words_revision, dataset.transcription, settings)
+    key = (dataset.words_key, settings)
     if key not in _learners:
         _learners[key] = Learner(wordlist, settings, progress=part_of(progress, 0, 0.8))
     _learners.move_to_end(key)

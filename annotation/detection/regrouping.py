@@ -1,7 +1,7 @@
 """A finished run at another threshold, from its stored pair scores: first to look at, then as a new run."""
 
+from collections.abc import Hashable
 from dataclasses import asdict, dataclass, replace
-from datetime import datetime
 from functools import lru_cache
 
 import numpy as np
@@ -45,7 +45,7 @@ def preview(scope: Scope, run: Run, threshold: float | None = None) -> Preview:
     from engine.cognates.grouping import regroup
 
     _require_finished(run)
-    loaded = _load(run, run.created, scope.dataset.revision)
+    loaded = _load(run, scope.dataset.history_key, scope.dataset.revision)
     own = shown = loaded.detection
     if threshold not in (None, run.threshold):
         shown = regroup(own, threshold, loaded.constraints)
@@ -96,8 +96,8 @@ def _require_finished(run: Run) -> None:
 
 
 @lru_cache(maxsize=2)
-def _load(run: Run, created: datetime, revision: int) -> _Loaded:
-    """Kept while a slider moves. The time and the revision are here to tell when it no longer holds."""
+def _load(run: Run, history_key: Hashable, revision: int) -> _Loaded:
+    """Kept while a slider moves. The key and the revision are here to tell when it no longer holds."""
     detection, wordlist = detection_of(run), load_wordlist(run.layer, whole=False)
     seen = seen_concepts(detection)
     told = {form.id for form in wordlist.forms if form.concept in seen}

@@ -5,7 +5,7 @@ The matching is done here and not in SQL, where SQLite and Postgres fold case an
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -41,7 +41,7 @@ class Query:
 
 def find_words(scope: Scope, query: Query) -> list[int]:
     """The ids of the matching forms, concept by concept."""
-    index = _index(scope.dataset, (scope.dataset.created, scope.dataset.ready, scope.dataset.words_revision))
+    index = _index(scope.dataset, scope.dataset.words_key)
     names = dict(sheets_of(scope.layer).values_list("concept_id", "concept__name"))
     text = " ".join(query.text[:MAX_QUERY_LENGTH].split())
     concepts = set(names)
@@ -137,6 +137,5 @@ class _Index:
 
 
 @lru_cache(maxsize=4)
-def _index(dataset: Dataset, state: tuple[object, ...]) -> _Index:
-    """`state` is there for the cache: it differs whenever the words do."""
+def _index(dataset: Dataset, words_key: Hashable) -> _Index:
     return _Index(dataset)

@@ -1,8 +1,7 @@
 """A whole layer in memory, kept for as long as nothing in it changes, with what the views work out from it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -143,7 +142,7 @@ class _Shelf:
 
 
 def survey_of(scope: Scope) -> Survey:
-    shelf = _shelf(scope.layer.pk, scope.dataset.created, scope.dataset.ready)
+    shelf = _shelf(scope.layer.pk, scope.dataset.history_key)
     survey = shelf.survey
     if not survey or (survey.revision, survey.proposals_state) != (
         scope.dataset.revision,
@@ -154,8 +153,7 @@ def survey_of(scope: Scope) -> Survey:
 
 
 @lru_cache(maxsize=LAYERS_KEPT)
-def _shelf(layer_id: int, created: datetime, is_ready: bool) -> _Shelf:
-    """An id alone may come again, once its dataset is purged."""
+def _shelf(layer_id: int, history_key: Hashable) -> _Shelf:
     return _Shelf()
 
 

@@ -1,8 +1,8 @@
 """Words under other concepts that look like a given one: where a shift of meaning may have taken its cognates."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass
-from datetime import datetime
 from difflib import SequenceMatcher
 from functools import lru_cache
 
@@ -30,7 +30,7 @@ class SimilarWord:
 def similar_words(board: Board, row: Row) -> list[SimilarWord]:
     """The best of each other concept, among the words with the same first two classes of consonants."""
     dataset = board.scope.dataset
-    index = _index(dataset.pk, dataset.created, dataset.words_revision, dataset.alphabet)
+    index = _index(dataset.pk, dataset.alphabet, dataset.words_key)
     matcher = SequenceMatcher(None, b="".join(row.segments), autojunk=False)
     best: dict[int, tuple[float, int]] = {}
     for pk, language, concept, letters in index.get(_skeleton(row.segments, dataset.alphabet), ()):
@@ -52,8 +52,7 @@ def similar_words(board: Board, row: Row) -> list[SimilarWord]:
 
 
 @lru_cache(maxsize=4)
-def _index(dataset_id: int, created: datetime, revision: int, transcription: Transcription) -> dict[str, list[Entry]]:
-    """`created` and `revision` serve only to tell the cache when the words are others."""
+def _index(dataset_id: int, transcription: Transcription, words_key: Hashable) -> dict[str, list[Entry]]:
     index = defaultdict(list)
     forms = Form.objects.filter(dataset=dataset_id).values_list("pk", "language_id", "concept_id", "text", "segments")
     for pk, language, concept, text, written in forms:

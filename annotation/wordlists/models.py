@@ -1,5 +1,7 @@
 """The words. An `identifier` is the source file's own ID, which never changes and is exported again."""
 
+from collections.abc import Hashable
+
 from django.db import models
 from django.urls import reverse
 
@@ -20,6 +22,17 @@ class Dataset(models.Model):
     branch_order = models.JSONField(default=list)  # language identifiers, with the most similar side by side
     created = models.DateTimeField(auto_now_add=True)
     deleted = models.DateTimeField(null=True)
+    restored = models.DateTimeField(null=True)  # from a backup, after which its revisions count up a second time
+
+    @property
+    def words_key(self) -> Hashable:
+        """For caches: it differs whenever the words do."""
+        return self.history_key, self.words_revision, self.transcription
+
+    @property
+    def history_key(self) -> Hashable:
+        """For caches: while it stays the same, a revision's number names one state of one dataset."""
+        return self.pk, self.created, self.restored, self.ready
 
     @property
     def alphabet(self) -> Transcription:

@@ -8,8 +8,11 @@ from annotation.access.scope import open_scope
 from annotation.accounts.models import User
 from annotation.archive.backup import back_up, restore
 from annotation.exchange.exports import export
+from annotation.explore.search import Query, find_words
+from annotation.explore.survey import survey_of
 from annotation.review import judging
 from annotation.wordlists.models import Dataset
+from annotation.wordlists.words import correct_form
 from engine.errors import InputError
 from tests.project import make_project
 from tests.site import board_of, make_dataset, make_user, seen, small_wordlist
@@ -19,7 +22,10 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 def every_row():
     models = apps.get_models(include_auto_created=True)
-    return {model._meta.label: list(model._base_manager.order_by("pk").values()) for model in models}
+    rows = {model._meta.label: list(model._base_manager.order_by("pk").values()) for model in models}
+    for dataset in rows["wordlists.Dataset"]:
+        del dataset["restored"]
+    return rows
 
 
 def test_restoring_gives_back_every_row_and_the_same_exports(user, tmp_path):
@@ -37,6 +43,16 @@ def test_restoring_gives_back_every_row_and_the_same_exports(user, tmp_path):
 
     restore(replaced, replace=True)
     assert User.objects.filter(username="later").exists()
+
+
+def test_a_running_site_forgets_what_a_restore_took_away(scope, tmp_path):
+    back_up(tmp_path / "backup")
+    for spelling in ("lost", "kept"):  # both become the dataset's first edit
+        restore(tmp_path / "backup", replace=True)
+        scope = open_scope(scope.user, scope.dataset.pk)
+        form = correct_form(scope, scope.dataset.forms.earliest("pk").pk, None, text=spelling)
+        assert find_words(scope, Query(spelling)) == [form.pk]
+        assert survey_of(scope).wordlist.forms[0].text == spelling
 
 
 def test_a_backup_is_private_and_overwrites_nothing(scope, tmp_path):

@@ -5,10 +5,10 @@ from django.core.exceptions import PermissionDenied
 
 from annotation.access.models import Role
 from annotation.history.undo import undo_last
-from annotation.review.marks import toggle_loan
+from annotation.review.marks import toggle_doubt, toggle_loan
 from annotation.review.models import Judgment
 from annotation.trees.analyses import start_tree
-from annotation.wordlists.models import Dataset, Language
+from annotation.wordlists.models import Language
 from engine.cognates.settings import Settings
 from engine.formats.newick import parse_newick, to_newick
 from engine.trees.quartets import quartet_distance
@@ -75,12 +75,13 @@ def test_a_tree_follows_a_new_name_and_keeps_a_removed_language(api, build):
 def test_a_tree_is_built_from_a_snapshot_and_cites_it(api, build, scope):
     snapshot = api.post("snapshots/", name="Submitted")["id"]
     before = build(resamples=0)
-    Judgment.objects.filter(form__concept__identifier__lt="c3").update(doubt=True)
-    Dataset.objects.update(revision=99)
+    for concept in range(20):
+        board = site.board_of(scope, f"concept {concept}")
+        toggle_doubt(scope, site.seen(board), list(board.rows))
     again = build(resamples=0, snapshot=snapshot, doubt="missing")
     assert (again["newick"], again["snapshot"], before["snapshot"]) == (before["newick"], snapshot, snapshot)
     assert "snapshot “Submitted”" in again["methods"]
-    assert again["changed_concepts"] > 0
+    assert again["changed_concepts"] == 20
 
 
 def test_unjudged_words_take_the_proposals_of_the_review(user):
