@@ -20,6 +20,7 @@ x-site: &site
 x-worker: &worker
   <<: *site
   volumes: ["kernels:/kernels"]
+  cpu_shares: 128 # pages come first; a process’s own low priority counts only inside its container
   depends_on:
     web: {condition: service_healthy} # which upgrades the database
     redis: {condition: service_healthy}

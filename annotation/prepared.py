@@ -22,7 +22,7 @@ def prepared(build: Callable[..., QuerySet[Row]]) -> Callable[..., list[Row]]:
 
 
 def prepared_values(build: Build) -> Callable[..., list[tuple[Any, ...]]]:
-    """For a function from ids to a `values_list` of numbers and texts. A JSON field comes as its text."""
+    """For a function from ids to a `values_list` of numbers and texts."""
 
     def fetch(model: type[Model], sql: str, parameters: list[Any]) -> list[tuple[Any, ...]]:
         with connection.cursor() as cursor:

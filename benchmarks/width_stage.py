@@ -37,7 +37,7 @@ from engine.cognates.settings import Settings
 from engine.trees.takeaway import FILES as TREE_FILES
 from tests.site import add_member, board_of, finish_jobs, make_user, seen
 
-JUDGED, OPEN, DISPUTED = "meaning 1", "meaning 99", "meaning 100"
+JUDGED = "meaning 1"
 SOURCE = "@book{Notes2026, title={Field notes}}"
 # An address is timed once for each of these.
 VARIANTS = {"format_name": list(EXPORT_FORMATS), "check": list(CHECKS), "name": list(DIALOGS)}
@@ -84,6 +84,7 @@ class Stage:
     def __init__(self, scope: Scope, file: bytes) -> None:
         """The scope's dataset has its proposals, a tree and a curve. `file` is what it was imported from."""
         self.scope, self.file, user = scope, file, scope.user
+        self.open, self.disputed = list(scope.dataset.concepts.values_list("name", flat=True))[-2:]  # both unjudged
         self.colleague = add_member(scope, f"{user}-colleague", Role.ANNOTATOR)
         self.outsider = make_user(f"{user}-outsider")
         add_sources(scope, SOURCE)
@@ -133,12 +134,12 @@ class Stage:
         self.addition = keep_upload(user, self.upload(), scope.dataset).pk
 
     def _disputed_round(self) -> int:
-        concepts = list(self.scope.dataset.concepts.values_list("pk", flat=True))[80:100]
+        concepts = list(self.scope.dataset.concepts.values_list("pk", flat=True))[-20:]
         people = [self.scope.user, self.colleague.user]
         blind = rounds.open_round(self.scope, "Pilot", concepts, [person.pk for person in people], with_proposals=False)
         for place, layer in enumerate(blind.layers.all()):
             own = open_scope(layer.owner, self.scope.dataset.pk, layer_id=layer.pk)
-            board = board_of(own, DISPUTED)
+            board = board_of(own, self.disputed)
             judging.split(own, seen(board), list(board.rows), singly=bool(place))
         rounds.close_round(self.scope, blind.pk)
         self.edit()
@@ -157,6 +158,8 @@ class Stage:
     def requests(self) -> Iterator[Request]:
         for pattern, names in patterns():
             name = str(pattern.name)
+            if name == "api-unknown":
+                continue  # it only ever refuses
             known = self.arguments | self._own_arguments(name)
             choices = {key: values for key, values in VARIANTS.items() if key in names}
             if "file_name" in names:
@@ -175,9 +178,9 @@ class Stage:
     def _own_arguments(self, name: str) -> dict[str, Any]:
         known = self.arguments
         if name in ("compare", "settle", "api-compare-concept"):
-            return {"concept_id": self._concept(DISPUTED)}
+            return {"concept_id": self._concept(self.disputed)}
         if name in ("api-accept-sheet", "api-confirm-set", "api-derive-word-sets"):
-            return {"concept_id": self._concept(OPEN)}
+            return {"concept_id": self._concept(self.open)}
         return {
             "history-word": {"subject_id": known["form_id"]},
             "history-set": {"subject_id": known["set_id"]},
@@ -193,7 +196,7 @@ class Stage:
         scope, known, name = self.scope, self.arguments, str(request.pattern.name)
         scope.dataset.refresh_from_db()
         concept = scope.dataset.concepts.get(pk=request.arguments.get("concept_id", known["concept_id"]))
-        board, unjudged = board_of(scope, concept.name), board_of(scope, OPEN)
+        board, unjudged = board_of(scope, concept.name), board_of(scope, self.open)
         languages = list(scope.dataset.languages.values_list("pk", flat=True))
         first, row = board.groups[0], board.groups[0].rows[0].key
         on_sheet = "sheet" in name or "concept_id" in request.arguments
@@ -279,7 +282,7 @@ class Stage:
             board = board_of(scope, JUDGED)
             alignments.add_gap(scope, seen(board), [board.groups[0].rows[0].key], 0)
         elif name == "api-derive-word-sets":
-            board = board_of(scope, OPEN, morphemes=True)
+            board = board_of(scope, self.open, morphemes=True)
             judging.split(scope, seen(board), list(board.rows))
         elif name == "import-undo":
             addition = b"DOCULECT\tCONCEPT\tIPA\n" + b"".join(b"New\tmeaning %d\ttata\n" % n for n in range(1, 101))

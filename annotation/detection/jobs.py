@@ -135,7 +135,7 @@ def prune_after_the_last_run(**signal: Any) -> None:
 def _to_propose_again(run: Run) -> set[str]:
     """The concepts that nobody has begun, and those whose words have changed."""
     pointer = "morpheme_proposal" if run.parameters["morphemes"] else "proposal"
-    begun = Judgment.objects.filter(layer=run.layer_id, form__concept=OuterRef("concept"), author__isnull=False)
+    begun = Judgment.objects.filter(layer=run.layer_id, author__isnull=False).values("form__concept")
     changed = Form.all_objects.filter(concept=OuterRef("concept"), version__gt=OuterRef(f"{pointer}__run__revision"))
-    wanted = Q(~Exists(begun), status=Status.OPEN) | Q(**{pointer: None}) | Q(Exists(changed))
+    wanted = Q(~Q(concept__in=begun), status=Status.OPEN) | Q(**{pointer: None}) | Q(Exists(changed))
     return set(sheets_of(run.layer).filter(wanted).values_list("concept__identifier", flat=True))

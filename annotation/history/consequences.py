@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef
 from annotation.errors import Conflict
 from annotation.history.draft import Draft
 from annotation.history.models import Change
-from annotation.review.models import CognateSet, Judgment, Loan, Sheet, Status
+from annotation.review.models import CognateSet, Judgment, Loan, Sheet, Status, in_layer
 from annotation.wordlists.models import Concept, Form, Language, Layer
 
 
@@ -98,6 +98,6 @@ def _may_leave_words_unjudged(draft: Draft) -> bool:
 
 
 def _incomplete(sheets: list[Sheet]) -> set[int]:
-    judgments = Judgment.all_objects.filter(form=OuterRef("pk"), layer=OuterRef(OuterRef("layer")), removed=False)
+    judgments = Judgment.all_objects.filter(in_layer(OuterRef(OuterRef("layer"))), form=OuterRef("pk"), removed=False)
     unjudged = Form.objects.filter(~Exists(judgments), concept=OuterRef("concept"))
     return set(Sheet.objects.filter(Exists(unjudged), pk__in=[one.pk for one in sheets]).values_list("pk", flat=True))

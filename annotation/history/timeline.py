@@ -9,7 +9,7 @@ from annotation.access.scope import Scope
 from annotation.history.models import Change, Edit, Touch
 from annotation.history.subjects import Subject
 from annotation.history.wording import Line, Teller, in_telling_order
-from annotation.review.models import Judgment, Loan, Sheet
+from annotation.review.models import Judgment, Loan, Sheet, in_layer
 from annotation.wordlists.models import Form
 
 Step = tuple[Edit, list[Change]]
@@ -73,8 +73,8 @@ def _rows_of(scope: Scope, subject: Subject) -> set[tuple[str, int]]:
     if subject.kind == "word":
         forms = forms.filter(pk=subject.pk)
     rows = {("form", pk) for pk in forms.values_list("pk", flat=True)}
-    judgments = Judgment.all_objects.filter(form__in=forms).values_list("pk", "cognate_set_id", "layer_id")
-    own = {pk: set_id for pk, set_id, layer_id in judgments if layer_id == scope.layer.pk}
+    judgments = Judgment.all_objects.filter(in_layer(scope.layer.pk), form__in=forms)
+    own = dict(judgments.values_list("pk", "cognate_set_id"))
     rows |= {("judgment", pk) for pk in own}
     rows |= {("loan", loan.pk) for loan in Loan.all_objects.filter(form__in=forms, layer=scope.layer)}
     if subject.kind == "concept":

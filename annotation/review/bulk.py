@@ -17,7 +17,7 @@ from annotation.history.editing import editing
 from annotation.history.models import Edit
 from annotation.review.board import sounds_of
 from annotation.review.change import reassign
-from annotation.review.models import CognateSet, Judgment, read_span, write_span
+from annotation.review.models import CognateSet, Judgment, in_layer, read_span, write_span
 from annotation.review.queue import sheets_of
 from annotation.wordlists.citations import checked_citations
 from annotation.wordlists.models import Form
@@ -168,11 +168,10 @@ class _Batch:
 
     def refuse_overlaps(self, add: Sequence[Addition]) -> None:
         """A whole word overlaps with each of its morphemes."""
-        stored = Judgment.all_objects.filter(form__in={one.form for one in add}, removed=False)
+        stored = Judgment.all_objects.filter(in_layer(self.layer.pk), form__in={one.form for one in add}, removed=False)
         taken: dict[int, list[tuple[Sequence[int], int | None]]] = defaultdict(list)
-        for layer_id, form_id, span, pk in stored.values_list("layer_id", "form_id", "span", "pk"):
-            if layer_id == self.layer.pk:
-                taken[form_id].append((read_span(span), pk))
+        for form_id, span, pk in stored.values_list("form_id", "span", "pk"):
+            taken[form_id].append((read_span(span), pk))
         for one in add:
             form = self.forms[one.form]
             for span, pk in taken[one.form]:
@@ -207,8 +206,7 @@ class _Batch:
     def _as_seen(self, named: Sequence[Amendment | Withdrawal]) -> dict[int, Judgment]:
         if len({one.id for one in named}) < len(named):
             raise InputError("Name each judgment only once.")
-        found = Judgment.all_objects.filter(pk__in=[one.id for one in named])
-        stored = {judgment.pk: judgment for judgment in found if judgment.layer_id == self.layer.pk}
+        stored = Judgment.all_objects.filter(in_layer(self.layer.pk)).in_bulk([one.id for one in named])
         for one in named:
             if one.id not in stored:
                 raise InputError(f"This layer has no judgment {one.id}.")

@@ -2,16 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
+from functools import lru_cache
 
-import orjson
 from django.db.models import QuerySet
 
+from annotation.access.scope import Scope
+from annotation.detection.models import Proposal
 from annotation.prepared import prepared_values
 from annotation.review.board import Board, Row, sounds_of
-from annotation.review.models import Judgment, Sheet, Status
+from annotation.review.models import Judgment, Sheet, Status, in_layer
 from annotation.wordlists.models import Form
 from engine import wordlist as plain
 from engine.cognates.evidence import Correspondence, LanguagePair
+
+PROPOSALS_KEPT = 4096
 
 
 def explain_pair(board: Board, left: Row, right: Row) -> list[Correspondence]:
@@ -24,22 +28,31 @@ def explain_pair(board: Board, left: Row, right: Row) -> list[Correspondence]:
         sounds = sounds_of(segments, text, alphabet)
         sides[language].append(plain.Form(identifier, str(language), concept, text, sounds))
         of_concept[concept_id].append(identifier)
-    judged = {form: cognate_set for layer_id, form, cognate_set in _judgments(*languages) if layer_id == layer.pk}
-    proposed = _proposed_sets(layer.pk, of_concept) if layer.with_proposals else {}
+    judged = dict(_judgments(layer.pk, *languages))
+    proposed = _proposed_sets(board.scope, of_concept) if layer.with_proposals else {}
     pair = LanguagePair(sides[languages[0]], sides[languages[1]], proposed | judged, judged, alphabet)
     return pair.explain(*(plain.Form("", "", board.concept.name, "", row.segments) for row in (left, right)))
 
 
-def _proposed_sets(layer_id: int, of_concept: dict[int, list[str]]) -> dict[str, Hashable]:
-    sets: dict[str, Hashable] = {}
-    for concept_id, text in _open_proposals(layer_id):
-        items = orjson.loads(text)
-        anchors, forms = dict(items["anchors"]), items["forms"]
-        for form in of_concept[concept_id]:
-            if form in forms:
-                group = items["groups"][forms.index(form)]
-                sets[form] = anchors.get(group, group)
-    return sets
+def _proposed_sets(scope: Scope, of_concept: dict[int, list[str]]) -> dict[str, Hashable]:
+    current = _open_proposals(scope.layer.pk)
+    known = {proposal: _sets_by_form(scope.dataset.history_key, proposal) for _, proposal in current}
+    if unread := [proposal for proposal, sets in known.items() if not sets]:
+        for proposal, items in Proposal.objects.filter(pk__in=unread).values_list("pk", "items"):
+            anchors, groups = dict(items["anchors"]), items["groups"]
+            known[proposal].update(dict(zip(items["forms"], map(anchors.get, groups, groups), strict=True)))
+    return {
+        form: known[proposal][form]
+        for concept, proposal in current
+        for form in of_concept[concept]
+        if form in known[proposal]
+    }
+
+
+@lru_cache(maxsize=PROPOSALS_KEPT)
+def _sets_by_form(history_key: Hashable, proposal_id: int) -> dict[str, Hashable]:
+    """Empty until it is filled in. A proposal never changes, and every word's evidence needs all that are open."""
+    return {}
 
 
 @prepared_values
@@ -49,13 +62,13 @@ def _words(left: int, right: int) -> QuerySet[Form, tuple[str, int, int, str, st
 
 
 @prepared_values
-def _judgments(left: int, right: int) -> QuerySet[Judgment, tuple[int, str, str]]:
-    """Of every layer, so that the planner starts from the forms. A word's first whole-word judgment comes last."""
-    judgments = Judgment.objects.filter(form__language__in=(left, right)).order_by("-span", "-pk")
-    return judgments.values_list("layer_id", "form__identifier", "cognate_set__identifier")
+def _judgments(layer: int, left: int, right: int) -> QuerySet[Judgment, tuple[str, str]]:
+    """A word's first whole-word judgment comes last."""
+    judgments = Judgment.objects.filter(in_layer(layer), form__language__in=(left, right)).order_by("-span", "-pk")
+    return judgments.values_list("form__identifier", "cognate_set__identifier")
 
 
 @prepared_values
-def _open_proposals(layer: int) -> QuerySet[Sheet, tuple[int, str]]:
+def _open_proposals(layer: int) -> QuerySet[Sheet, tuple[int, int]]:
     sheets = Sheet.objects.filter(layer=layer, status=Status.OPEN, proposal__isnull=False)
-    return sheets.values_list("concept_id", "proposal__items")
+    return sheets.values_list("concept_id", "proposal_id")

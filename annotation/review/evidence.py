@@ -8,11 +8,13 @@ from annotation.review.board import Board, Row
 from annotation.review.correspondences import explain_pair
 from annotation.review.odds import Odds
 from annotation.review.similar import similar_words
+from engine.cognates.evidence import Correspondence
 from engine.wordlist import BOUNDARIES
 
 SETS_SHOWN = 4
 WORDS_SHOWN = 5
 EDITS_SHOWN = 4
+EXAMPLES_LISTED = 12
 
 
 def evidence_context(board: Board, row: Row, other: Row | None, *, all_words: bool = False) -> dict[str, Any]:
@@ -38,10 +40,15 @@ def evidence_context(board: Board, row: Row, other: Row | None, *, all_words: bo
         "other_language": other and board.language_name(other),
         "pair_probability": next((share for one, share in words if one is other), None),
         "aligned": ([column.left for column in columns], [column.right for column in columns]),
-        "correspondences": [column for column in columns if BOUNDARIES.isdisjoint((column.left, column.right))],
+        "correspondences": [(one, _examples(one)) for one in columns if BOUNDARIES.isdisjoint((one.left, one.right))],
         "similar": similar_words(board, row),
         "edits": edits_touching(board.scope, Touch.Subject.CONCEPT, board.concept.pk)[:EDITS_SHOWN],
     }
+
+
+def _examples(column: Correspondence) -> str:
+    listed = column.examples[:EXAMPLES_LISTED]
+    return "\n".join(f"{one.left.text} ~ {one.right.text} ‘{one.left.concept}’" for one in listed)
 
 
 def _closest(board: Board, row: Row, words: list[tuple[Row, float]]) -> Row | None:

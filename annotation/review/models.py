@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from django.db import models
+from django.db.models import Case, OuterRef, When
 
 from annotation.accounts.models import User
 from annotation.detection.models import Proposal
@@ -96,6 +97,14 @@ class Presence(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["sheet", "user"], name="one_presence")]
+
+
+def in_layer(layer_id: int | OuterRef) -> Case:
+    """For a query that starts from a few words or sets.
+
+    A planner takes a layer that is newer than its statistics for tiny, and walks all of it. It cannot see into a CASE.
+    """
+    return Case(When(layer=layer_id, then=True), default=False)
 
 
 def read_span(text: str) -> Span:

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from annotation.detection.models import Proposal, Run
 from annotation.prepared import prepared
-from annotation.review.models import CognateSet, Judgment, Loan, Sheet
+from annotation.review.models import CognateSet, Judgment, Loan, Sheet, in_layer
 from annotation.wordlists.models import Concept, Form
 
 
@@ -41,7 +41,7 @@ def members_elsewhere(layer: int, concept: int) -> QuerySet[Judgment]:
 
 @prepared
 def loans(layer: int, concept: int) -> QuerySet[Loan]:
-    return Loan.objects.filter(layer=layer, form__concept=concept)
+    return Loan.objects.filter(in_layer(layer), form__concept=concept)
 
 
 @prepared
@@ -55,6 +55,4 @@ def run(run: int) -> QuerySet[Run]:
 
 
 def _judgments(layer: int, concept: int) -> QuerySet[Judgment]:
-    # As a subquery, so that the planner starts from the concept's forms and does not walk the whole layer.
-    own_forms = Form.all_objects.filter(concept=concept).values("pk")
-    return Judgment.all_objects.filter(form__in=own_forms, layer=layer, removed=False)
+    return Judgment.all_objects.filter(in_layer(layer), form__concept=concept, removed=False)

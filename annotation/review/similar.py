@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from annotation.review.board import Board, Row, sounds_of
-from annotation.review.models import Judgment
+from annotation.review.models import Judgment, in_layer
 from annotation.wordlists.models import Form
 from engine.sounds.classes import sound_kind
 from engine.wordlist import Transcription, morpheme_spans
@@ -40,7 +40,7 @@ def similar_words(board: Board, row: Row) -> list[SimilarWord]:
             best[concept] = max(best.get(concept, (0, 0)), (score, pk))
     chosen = [pk for _, pk in sorted(best.values(), reverse=True)[:SHOWN]]
     forms = Form.objects.select_related("concept").in_bulk(chosen)
-    judgments = Judgment.objects.filter(layer=board.scope.layer, form__in=chosen).order_by("-span", "-pk")
+    judgments = Judgment.objects.filter(in_layer(board.scope.layer.pk), form__in=chosen).order_by("-span", "-pk")
     sets: dict[int, list[int]] = defaultdict(list)
     for form_id, set_id in judgments.values_list("form_id", "cognate_set_id"):
         sets[form_id].append(set_id)

@@ -16,7 +16,7 @@ from annotation.history.draft import Draft
 from annotation.history.editing import edited, editing, lock_dataset
 from annotation.history.models import Edit
 from annotation.review.change import BoardChange, Seen
-from annotation.review.models import Judgment, Status
+from annotation.review.models import Judgment, Status, in_layer
 from annotation.review.queue import sheets_of
 from annotation.teams.checks import checked_text, in_team_layer
 from annotation.teams.comparison import Comparison, Item, compare, read_opinions
@@ -133,7 +133,7 @@ def _chosen_sets(comparison: Comparison, choices: Mapping[str, str]) -> list[lis
 def _mark_reviewed(draft: Draft, concept_ids: Collection[int]) -> None:
     """Those that are open and have no unjudged word left."""
     layer = draft.scope.layer
-    judged = Judgment.all_objects.filter(layer=layer, form=OuterRef("pk"), removed=False)
+    judged = Judgment.all_objects.filter(in_layer(layer.pk), form=OuterRef("pk"), removed=False)
     unfinished = Form.objects.filter(~Exists(judged), concept__in=concept_ids).values("concept")
     for sheet in sheets_of(layer).filter(concept__in=concept_ids, status=Status.OPEN).exclude(concept__in=unfinished):
         draft.update(sheet, status=Status.REVIEWED.value, reviewer_id=draft.scope.user.pk, returned_because="")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import orjson
 
 from annotation.review.board import letters
-from annotation.review.models import Judgment, Loan
+from annotation.review.models import Judgment, Loan, in_layer
 from annotation.wordlists.bulk import json_text
 from annotation.wordlists.models import Form, Layer
 
@@ -86,8 +86,8 @@ class Comparison:
 
 def read_opinions(layer: Layer, concept_ids: Collection[int]) -> defaultdict[int, Opinion]:
     opinions: defaultdict[int, Opinion] = defaultdict(Opinion)
-    forms = Form.objects.filter(concept__in=concept_ids)  # or SQLite would walk the whole layer for one concept
-    judgments = Judgment.all_objects.filter(layer=layer, form__in=forms, removed=False)
+    forms = Form.objects.filter(concept__in=concept_ids)
+    judgments = Judgment.all_objects.filter(in_layer(layer.pk), form__in=forms, removed=False)
     columns = ("pk", "form__concept", "form", "span", "cognate_set", "doubt", "note", json_text("sources"))
     for pk, concept_id, form_id, span, set_id, doubt, note, sources in sorted(judgments.values_list(*columns)):
         opinion, vote = opinions[concept_id], Vote(pk, set_id, doubt, note, orjson.loads(sources))

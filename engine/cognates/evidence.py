@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -98,6 +99,7 @@ def _align(pairs: list[tuple[Form, Form]], transcription: Transcription) -> list
     return [columns[offsets[pair] : offsets[pair + 1]] for pair in range(len(pairs))]
 
 
+@lru_cache(maxsize=8192)
 def plain_sound(segment: str) -> str:
     """Without the source's spelling before a slash, and without stress, which is no part of a correspondence."""
     return as_spoken(segment).strip("ˈˌ") or segment

@@ -11,7 +11,7 @@ from annotation.access.rules import member
 from annotation.access.scope import Scope
 from annotation.explore.search import By, Query, find_words
 from annotation.query import number_in
-from annotation.review.models import Judgment, Loan
+from annotation.review.models import Judgment, Loan, in_layer
 from annotation.review.queue import sheets_of
 from annotation.wordlists.models import Form
 
@@ -28,10 +28,9 @@ def words(request: HttpRequest, scope: Scope) -> HttpResponse:
     columns = ("pk", "text", "segments", "note", "language_id", "language__name", "concept_id", "concept__name")
     forms = {row["pk"]: row for row in Form.objects.filter(pk__in=ids).values(*columns)}
     sets = defaultdict(list)
-    columns_of_sets = ("layer_id", "form_id", "cognate_set_id", "cognate_set__identifier", "cognate_set__proto_form")
-    for row in Judgment.objects.filter(form__in=ids).order_by("pk").values(*columns_of_sets):
-        if row["layer_id"] == scope.layer.pk:
-            sets[row["form_id"]].append(row)
+    columns_of_sets = ("form_id", "cognate_set_id", "cognate_set__identifier", "cognate_set__proto_form")
+    for row in Judgment.objects.filter(in_layer(scope.layer.pk), form__in=ids).order_by("pk").values(*columns_of_sets):
+        sets[row["form_id"]].append(row)
     context = {
         "query": query,
         "ways": By.choices,

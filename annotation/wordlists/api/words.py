@@ -21,7 +21,7 @@ from annotation.api.fields import (
     VersionSeen,
 )
 from annotation.api.routes import Call, Routes
-from annotation.review.models import Judgment
+from annotation.review.models import Judgment, in_layer
 from annotation.wordlists import concepts, languages, words
 from annotation.wordlists.models import Concept, Form, Language
 from annotation.wordlists.ordering import language_order
@@ -186,7 +186,7 @@ def remove_concept(call: Call, concept_id: int) -> None:
 
 @routes.get("forms/", Role.VIEWER, query=FormFilter, page=FormSerializer)
 def list_forms(call: Call) -> QuerySet[Form]:
-    judgments = Judgment.all_objects.filter(form=OuterRef("pk"), layer=call.scope.layer, removed=False)
+    judgments = Judgment.all_objects.filter(in_layer(call.scope.layer.pk), form=OuterRef("pk"), removed=False)
     return call.scope.dataset.forms.alias(judged=Exists(judgments)).filter(**call.query)
 
 
