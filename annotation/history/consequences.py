@@ -18,9 +18,7 @@ def touched_sets(draft: Draft) -> set[int]:
 
 def touched_concepts(draft: Draft) -> set[int]:
     """Those whose words, sets or judgments changed."""
-    concepts = {row.pk for row, _ in draft.changed(Concept)}
-    for form, change in draft.changed(Form):
-        concepts |= {form.concept_id, change["before"].get("concept_id", form.concept_id)}
+    concepts = {row.pk for row, _ in draft.changed(Concept)} | {row.concept_id for row, _ in draft.changed(Form)}
     forms = {row.form_id for row, _ in draft.changed(Judgment)} | {row.form_id for row, _ in draft.changed(Loan)}
     if forms:
         concepts.update(Form.all_objects.filter(pk__in=forms).values_list("concept_id", flat=True).distinct())

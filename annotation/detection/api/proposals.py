@@ -9,6 +9,7 @@ from rest_framework import serializers
 
 from annotation.access.models import Role
 from annotation.api.fields import Id, Input, Output, Span
+from annotation.api.paging import Lazily
 from annotation.api.routes import Call, Routes
 from annotation.detection.models import Proposal
 from annotation.review.models import CognateSet
@@ -49,13 +50,15 @@ class ProposalFilter(Input):
 
 
 @routes.get("proposals/", Role.VIEWER, query=ProposalFilter, page=ProposalSerializer)
-def list_proposals(call: Call) -> list[Proposal]:
+def list_proposals(call: Call) -> Lazily:
     """One for each concept. A proposal never changes, and may be older than some judgments."""
     proposals = _visible(call).defer("probabilities")
     shown = sheets_of(call.scope.layer).values("morpheme_proposal" if call.query.pop("morphemes") else "proposal")
     if "run" not in call.query:
         proposals = proposals.filter(pk__in=shown)
-    return _with_words(call, proposals.filter(**call.query).order_by("concept__position", "concept_id"))
+    in_order = proposals.filter(**call.query).order_by("concept__position", "concept_id")
+    ids = list(in_order.values_list("pk", flat=True))
+    return Lazily(ids, lambda page: _with_words(call, in_order.filter(pk__in=page)))
 
 
 @routes.get("proposals/<int:proposal_id>/", Role.VIEWER, returns=ProposalWithPairs)
@@ -74,7 +77,8 @@ def _visible(call: Call) -> QuerySet[Proposal]:
 def _with_words(call: Call, proposals: Iterable[Any]) -> list[Any]:
     """A proposal names forms and sets by their identifiers, and the API by their ids."""
     proposals = list(proposals)
-    forms = dict(Form.all_objects.filter(dataset=call.scope.dataset).values_list("identifier", "pk"))
+    concepts = [proposal.concept_id for proposal in proposals]
+    forms = dict(Form.all_objects.filter(concept__in=concepts).values_list("identifier", "pk"))
     sets = dict(CognateSet.objects.filter(layer=call.scope.layer).values_list("identifier", "pk"))
     for proposal in proposals:
         items = proposal.items
