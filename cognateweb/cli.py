@@ -11,7 +11,7 @@ COMMANDS = {
     "serve": "start the site and its workers (the default)",
     "web": "start a team's site, without workers",
     "worker": "run jobs for a team's site",
-    "user": "add an account, or make an API token",
+    "user": "add an account, or make an API token or a reset link",
     "backup": "copy the whole site into one file, while it runs",
     "restore": "put a backup in place",
     "archive": "move a dataset, with its history, between sites",
@@ -38,8 +38,14 @@ def main(argv: list[str] | None = None) -> int:
     try:
         command.run(args)
     except (InputError, OSError) as error:
-        print(f"cognateweb: {error}", file=sys.stderr)
+        print(f"cognateweb: {_explain(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _explain(error: InputError | OSError) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename2 or error.filename}: {error.strerror}."
+    return str(error)

@@ -19,6 +19,11 @@ def test_inspect_says_what_a_file_holds_and_what_is_wrong(sheet, capsys):
     assert [part for part in ("4 words", "a concept a row", "section sign", "restarting") if part not in said] == []
 
 
+def test_a_missing_file_is_named_in_plain_words(tmp_path, capsys):
+    assert main(["inspect", str(tmp_path / "words.tsv")]) == 1
+    assert capsys.readouterr().err == f"cognateweb: {tmp_path / 'words.tsv'}: No such file or directory.\n"
+
+
 def test_inspect_gives_the_same_forms_after_convert(sheet, tmp_path, capsys):
     assert main(["convert", str(sheet), str(tmp_path / "out.zip")]) == 0
     capsys.readouterr()
