@@ -127,8 +127,17 @@ def _branch(node: Node, start: float, across: dict[Node, float], down: dict[Node
     else:
         lines.append(Line([(x, down[node.children[0]]), (x, down[node.children[-1]])]))
     if node.children and node.support is not None:
-        texts.append(Text((x - 3, y - 3), f"{100 * node.support:.0f}", SMALL_SIZE, Colour.GREY, ends_there=True))
+        has_fork = len(node.children) == 2 and node not in style.collapsed
+        texts.append(_support(node.support, start, (x, y), has_fork))
     return Branch(node, start, (x, y), lines, texts)
+
+
+def _support(support: float, start: float, end: Point, has_fork: bool) -> Text:
+    """Above its branch. Where that is too short, the parent's line would cross it out, so it goes into the fork."""
+    (x, y), percent = end, f"{100 * support:.0f}"
+    if has_fork and x - start < 3 + LETTER_WIDTH * SMALL_SIZE * len(percent):
+        return Text((x + 3, y + SMALL_SIZE / 3), percent, SMALL_SIZE, Colour.GREY)
+    return Text((x - 3, y - 3), percent, SMALL_SIZE, Colour.GREY, ends_there=True)
 
 
 def _scale_bar(scale: float, width: float, y: float) -> tuple[list[Line], list[Text]]:

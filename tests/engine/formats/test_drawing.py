@@ -42,3 +42,12 @@ def test_branches_are_as_long_as_the_tree_says():
 def test_a_collapsed_clade_takes_one_row():
     tree = parse_newick("(((A,B),C)80,D);")
     assert texts(tree, collapsed=[tree.children[0]]) == ["A … C", "80", "D"]
+
+
+def test_no_line_crosses_out_the_support_of_a_short_branch():
+    drawing = draw(parse_newick("(((A:1,B:1)47:0.001,C:1)90:1,D:2);"), Style())
+    labels = {text.text: (branch, text) for branch in drawing.branches for text in branch.texts}
+    (short, in_fork), (long, above) = labels["47"], labels["90"]
+    assert in_fork.at[0] > short.end[0]
+    assert not in_fork.ends_there
+    assert long.start < above.at[0] < long.end[0]
