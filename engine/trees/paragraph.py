@@ -55,11 +55,11 @@ def methods_paragraph(report: Report, source: str, outgroup: list[str] | None = 
         *report["notes"],
     ]
     text = " ".join(sentences)
-    references = [reference for key, reference in REFERENCES.items() if key in text]
+    references = sorted(reference for key, reference in REFERENCES.items() if key in text)
     if settings.uses_sets and report["proposed_words"] and (detector := report["detector"]):
-        cited = (DETECTORS[detector["method"]].citation, PARTITIONS[detector["partition"]].citation)
-        references += [f"{citation}." for citation in cited if citation]
-    return text + "\n\n" + "\n".join(sorted(set(references))) + "\n"
+        used = {"Method": DETECTORS[detector["method"]], "Partition": PARTITIONS[detector["partition"]]}
+        references += [f"{kind} {one.label}: {one.citation}." for kind, one in used.items() if one.citation]
+    return text + "\n\n" + "\n".join(references) + "\n"
 
 
 def _data(report: Report, settings: TreeSettings) -> Iterator[str]:

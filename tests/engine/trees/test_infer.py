@@ -193,5 +193,5 @@ def test_the_methods_paragraph_states_what_was_done_and_cites_it():
     for fact in ("cognateweb 0.", "a.tsv", "5 languages", "60 words were grouped", "SCA", "seed was 77", "outgroup L1"):
         assert fact in text
     assert "Saitou & Nei 1987." in references
-    assert "List 2012" in references
+    assert "Method SCA: List 2012" in references
     assert "Stamatakis" not in references
