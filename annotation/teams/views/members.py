@@ -1,5 +1,6 @@
 """Members and invitations."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -97,6 +98,7 @@ def _page(request: HttpRequest, scope: Scope, link: str = "") -> HttpResponse:
         "days": invitations.DEFAULT_DAYS,
         "max_days": invitations.MAX_DAYS,
         "link": link,
+        "only_local": not settings.SITE_URL,
     }
     return render(request, "teams/members.html", context)
 

@@ -57,6 +57,13 @@ def test_an_account_is_added_by_name_once(scope):
         members.add_member(scope, "nobody", Role.VIEWER)
 
 
+@pytest.mark.parametrize(("address", "warned"), [("", True), ("https://cognates.example.org", False)])
+def test_an_owner_is_warned_that_a_laptops_link_opens_nowhere_else(scope, client, settings, address, warned):
+    settings.SITE_URL = address
+    client.force_login(scope.user)
+    assert ("Only this computer" in client.get(scope.url("members")).text) == warned
+
+
 def test_an_invitation_makes_one_account_with_its_role(scope, client):
     _, link = invitations.invite(scope, Role.CURATOR)
     assert client.get(link).status_code == 200
