@@ -33,6 +33,7 @@ def run(args: argparse.Namespace) -> None:
     for queue in Queue.values:
         threading.Thread(target=keep_worker_running, args=(queue, stopping), daemon=True).start()
 
+    print(f"The data folder is {settings.DATA_FOLDER}", flush=True)
     announce(f"http://127.0.0.1:{server.effective_port}")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
