@@ -26,7 +26,7 @@ from annotation.jobs.signals import tidying
 from cognateweb.celery import app
 from cognateweb.kernels import CompilerWatch, load_kernels
 
-COMPILING = "Compiling for this computer, which takes a minute or two and happens only once"
+COMPILING = "Compiling for this computer, which can take a minute and happens only once"
 SECONDS_BEFORE_TIDYING = 60
 SECONDS_BETWEEN_TIDYINGS = 3600
 SECONDS_TO_STOP = 2
