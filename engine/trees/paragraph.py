@@ -57,8 +57,9 @@ def methods_paragraph(report: Report, source: str, outgroup: list[str] | None = 
     text = " ".join(sentences)
     references = sorted(reference for key, reference in REFERENCES.items() if key in text)
     if settings.uses_sets and report["proposed_words"] and (detector := report["detector"]):
-        used = {"Method": DETECTORS[detector["method"]], "Partition": PARTITIONS[detector["partition"]]}
-        references += [f"{kind} {one.label}: {one.citation}." for kind, one in used.items() if one.citation]
+        method, partition = DETECTORS[detector["method"]], PARTITIONS[detector["partition"]]
+        cited = {f"Method {method.label}": method.citation, f"Partition {partition.label}": partition.citation}
+        references += [f"{name}: {citation}." for name, citation in cited.items() if citation]
     return text + "\n\n" + "\n".join(references) + "\n"
 
 
