@@ -80,7 +80,8 @@ def test_invite_assign_judge_blind_compare_adjudicate_approve_and_export(open_pa
     for student, dogs in ((ann, ["German Dutch Swedish Italian"]), (bo, ["German Dutch Swedish", "Italian"])):
         follow(student, "Team", "Judge blind")
         expect(student.locator(".set.judged")).to_have_count(0)
-        judge(student, "hand", "English German Dutch Swedish", "Italian Spanish")
+        expect(student.get_by_role("heading", name="hand", exact=True)).to_be_visible()
+        press(student, "+", "a", "a", "a", "+", "b", "Enter")  # the cursor goes on to the next word without a set
         judge(student, "dog", "English", *dogs, "Spanish")
 
     leader.reload()
@@ -104,8 +105,10 @@ def test_invite_assign_judge_blind_compare_adjudicate_approve_and_export(open_pa
         leader.wait_for_load_state()
         leader.keyboard.press("}")
     expect(leader.get_by_role("heading", name="water", exact=True)).to_be_visible()
-    expect(leader.get_by_label("Comment", exact=True)).to_be_visible()
+    leader.wait_for_load_state()
+    leader.keyboard.press("ArrowDown")  # so the comment is typed ahead of its box
     leader.keyboard.type("@Is this @b")
+    expect(leader.get_by_label("Comment", exact=True)).to_have_value("Is this @b")
     leader.keyboard.press("Tab")
     leader.keyboard.type("right?")
     leader.keyboard.press("Control+Enter")
@@ -115,7 +118,7 @@ def test_invite_assign_judge_blind_compare_adjudicate_approve_and_export(open_pa
     follow(ann, "Team")
     expect(ann.get_by_text("water: Cite a source")).to_be_visible()
     bo.goto("/inbox/")
-    expect(bo.get_by_text("owner mentioned you on English wɔːtə in “water”")).to_be_visible()
+    expect(bo.get_by_text("owner mentioned you on German vasɐ in “water”")).to_be_visible()
 
     follow(leader, "Data")
     with leader.expect_download() as download:

@@ -2,6 +2,7 @@
 
 import * as cursor from "./cursor.js";
 import { openForm, openHelp } from "./dialogs.js";
+import { startComment } from "./evidence.js";
 import { openHeatMap } from "./heat-map.js";
 import { board, byId, canEdit, say } from "./page.js";
 import * as queue from "./queue.js";
@@ -109,6 +110,7 @@ export const commands = {
   },
   derive: (rule) => edit(`derive-${rule}`),
 
+  comment: startComment,
   search: openSearch,
   heatMap: openHeatMap,
   help: openHelp,

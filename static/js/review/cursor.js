@@ -102,13 +102,19 @@ function showFolds() {
   for (const set of board().querySelectorAll(".set")) set.classList.toggle("unfolded", unfolded.has(set.dataset.letter));
 }
 
-/** After the board was drawn again. A word that has gone leaves the cursor in its place. */
-export function restore(index) {
+const isUnsorted = (row) => letterOf(row) === "";
+
+/** What `restore` needs, once the board has been drawn again. */
+export const whereabouts = () => ({ index: allRows().indexOf(current()), sorting: isUnsorted(current()) });
+
+/** A word that has gone leaves the cursor in its place. One that has found a set hands it to the next that has none. */
+export function restore({ index, sorting }) {
   showFolds();
   doubtKey = null;
   for (const rowKey of selected) if (rowOf(rowKey)) select(rowOf(rowKey), true); else selected.delete(rowKey);
   const rows = allRows();
-  place(current() ?? rows[Math.max(0, Math.min(index, rows.length - 1))]);
+  const next = sorting && !isUnsorted(current()) && (rows.slice(index).find(isUnsorted) ?? rows.find(isUnsorted));
+  place(next || (current() ?? rows[Math.max(0, Math.min(index, rows.length - 1))]));
 }
 
 export function reset(rowKey = null) {
@@ -116,5 +122,5 @@ export function reset(rowKey = null) {
   unfolded.clear();
   key = rowKey;
   column = null;
-  restore(0);
+  restore({ index: 0 });
 }

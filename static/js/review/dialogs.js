@@ -1,5 +1,5 @@
 import * as cursor from "./cursor.js";
-import { boardUrl, byId, parse, warn } from "./page.js";
+import { boardUrl, byId, parse, warn, typeIntoField } from "./page.js";
 import { act, fetchFragment, Refused } from "./server.js";
 import { dropWaiting, takeTurn } from "./turns.js";
 
@@ -51,7 +51,8 @@ async function save(form, submitter) {
   }
 }
 
-export function typeIntoDialog({ key, shiftKey, ctrlKey, metaKey }) {
+export function typeIntoDialog(event) {
+  const { key, shiftKey } = event;
   const field = document.activeElement;
   if (key === "Escape") return closeDialog();
   if (key === "Enter" && field.form) return submitters.get(field.form)();
@@ -59,9 +60,7 @@ export function typeIntoDialog({ key, shiftKey, ctrlKey, metaKey }) {
     const fields = [...field.form.elements].filter((one) => one.type !== "hidden");
     return fields[fields.indexOf(field) + (shiftKey ? -1 : 1)]?.focus();
   }
-  if (key === "Backspace") document.execCommand("delete");
-  else if (key.length === 1 && !ctrlKey && !metaKey) document.execCommand("insertText", false, key);
-  else field.dispatchEvent(new KeyboardEvent("replayed", { key }));
+  if (!typeIntoField(event)) field.dispatchEvent(new KeyboardEvent("replayed", { key }));
 }
 
 dialog.addEventListener("click", ({ target }) => target.closest("[data-close]") && closeDialog());

@@ -2,11 +2,13 @@
 
 import * as cursor from "./cursor.js";
 import { board, boardUrl, byId } from "./page.js";
+import { Refused } from "./server.js";
 
 const REST_MS = 180;
 const panel = byId("evidence");
 let timer;
 let shown;
+let loading;
 
 const subject = () => `${boardUrl("")} ${board().dataset.version} ${cursor.current()?.dataset.row}`;
 
@@ -15,8 +17,17 @@ export function showEvidence(other, all) {
   shown = subject();
   htmx.trigger(panel, "htmx:abort");
   const row = cursor.current()?.dataset.row;
-  if (row) htmx.ajax("GET", boardUrl("evidence/", { row, other, all }), { source: panel, target: panel }).catch(() => (shown = null));
+  if (row) loading = htmx.ajax("GET", boardUrl("evidence/", { row, other, all }), { source: panel, target: panel }).catch(() => (shown = null));
   else panel.replaceChildren();
+}
+
+/** Waits for this word's panel. The keys that follow wait too, so that a comment's letters never move a word. */
+export async function startComment() {
+  if (subject() !== shown) showEvidence();
+  await loading;
+  const box = panel.querySelector("textarea");
+  if (!box) throw new Refused("No comment can be written here.");
+  box.focus();
 }
 
 function follow() {

@@ -2,7 +2,7 @@
 
 import { perform } from "./commands.js";
 import { typeIntoDialog } from "./dialogs.js";
-import { byId } from "./page.js";
+import { byId, typeIntoField } from "./page.js";
 import { busy, takeTurn } from "./turns.js";
 
 const KEYS = {
@@ -10,7 +10,7 @@ const KEYS = {
   PageUp: ["stepSet", -1], PageDown: ["stepSet", 1], Home: ["goToEnd", false], End: ["goToEnd", true],
   ",": ["stepByDoubt", -1], ".": ["stepByDoubt", 1], "[": ["stepConcept", -1], "]": ["stepConcept", 1],
   " ": ["select"], Escape: ["escape"], ">": ["unfold"], "\\": ["view"], "/": ["search"], ":": ["heatMap"],
-  0: ["help"], F1: ["help"], ";": ["nextLap"], "'": ["pick", "go"], "&": ["pick", "alsoPut"],
+  0: ["help"], F1: ["help"], ";": ["nextLap"], "'": ["pick", "go"], "&": ["pick", "alsoPut"], "@": ["comment"],
   Enter: ["accept"], "=": ["nextBest"], "+": ["split"], "%": ["splitSingly"], Delete: ["unjudge"],
   "?": ["doubt"], "<": ["loan"], '"': ["annotate"], "#": ["describe"], "!": ["correctWord"], _: ["addWord"],
   "-": ["addGap"], Backspace: ["removeGap"], "(": ["column"], ")": ["keepAlignment"], "*": ["realign"], "|": ["boundary"],
@@ -46,10 +46,13 @@ document.addEventListener("keydown", (event) => {
   const dialogOpen = byId("dialog").open;
   if (dialogOpen ? !busy() : belongsToControl(event)) return;
   const command = commandFor(event);
-  // Text typed ahead of a dialog that is still on its way goes into that dialog.
+  // Text typed ahead of a dialog or a field that is still on its way goes into it.
   const text = busy() && !event.ctrlKey && !event.metaKey && (event.key.length === 1 || event.key === "Tab");
   if (!command && !text) return;
   event.preventDefault();
   if (event.repeat && (busy() || !MAY_REPEAT.has(command?.[0]))) return;
-  takeTurn(() => (byId("dialog").open ? typeIntoDialog(event) : command && perform(...command)));
+  takeTurn(() => {
+    if (byId("dialog").open) return typeIntoDialog(event);
+    return document.activeElement.matches("input, textarea") ? typeIntoField(event) : command && perform(...command);
+  });
 });

@@ -27,6 +27,14 @@ export function parse(html) {
   return template.content;
 }
 
+/** Plays a key that was pressed earlier into the field that now has the focus. Returns whether it was text. */
+export function typeIntoField({ key, ctrlKey, metaKey }) {
+  const isText = key.length === 1 && !ctrlKey && !metaKey;
+  if (isText) document.execCommand("insertText", false, key);
+  else if (key === "Backspace") document.execCommand("delete");
+  return isText || key === "Backspace";
+}
+
 export function say(text, kind = "") {
   Object.assign(byId("status"), { textContent: text, className: kind });
 }

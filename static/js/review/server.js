@@ -106,14 +106,14 @@ function explain(answer) {
 
 function draw(parts) {
   const before = { ...board().dataset };
-  const index = cursor.allRows().indexOf(cursor.current());
+  const whereabouts = cursor.whereabouts();
   const update = parts.getElementById("board").dataset.concept === before.concept ? patch : replace;
   if (update === replace) byId("sets").scrollTo(0, 0);
   for (const part of [...parts.children]) update(byId(part.id), part);
   htmx.process(byId("head"));
   const { concept, name, view } = board().dataset;
   if (concept === before.concept) {
-    cursor.restore(index);
+    cursor.restore(whereabouts);
   } else {
     cursor.reset();
     ahead = new Map();

@@ -2,16 +2,11 @@
 
 import { takeTurn } from "../review/turns.js";
 
-const KEYS = new Set(["{", "}", "@"]);
+const KEYS = new Set(["{", "}"]);
 // The panel is drawn anew for every word, and an unsent comment must survive that.
 const drafts = new Map();
 
 const commentForm = () => document.getElementById("comment-form");
-
-function use(control) {
-  if (control?.matches("textarea")) control.focus();
-  else control?.click();
-}
 
 function mention(name) {
   const box = commentForm().elements.text;
@@ -42,7 +37,7 @@ document.addEventListener("keydown", (event) => {
   if (!KEYS.has(event.key) || event.repeat || event.defaultPrevented) return;
   if (event.target.closest("dialog[open], input, textarea, select, [popover]")) return;
   event.preventDefault();
-  takeTurn(() => use(document.querySelector(`[data-key="${event.key}"]`)));
+  takeTurn(() => document.querySelector(`[data-key="${event.key}"]`)?.click());
 });
 
 document.addEventListener("input", ({ target }) => {
