@@ -2,8 +2,6 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
-from difflib import SequenceMatcher
-from itertools import dropwhile, takewhile
 
 from django.shortcuts import get_object_or_404
 
@@ -15,7 +13,7 @@ from annotation.wordlists.citations import checked_citations
 from annotation.wordlists.models import Form
 from engine.errors import InputError
 from engine.formats import limits
-from engine.wordlist import BOUNDARIES, Span
+from engine.sounds.slices import follow_span
 
 MAX_TYPED_LENGTH = 200
 
@@ -100,22 +98,10 @@ def set_segments(draft: Draft, segments: Mapping[Form, Sequence[str]]) -> None:
 def follow_segments(span: str, stale: bool, old: list[str], new: list[str]) -> dict[str, str | bool]:
     """What becomes of a sliced or aligned judgment's fields when its word's segments change."""
     before = read_span(span)
-    after = _follow(before, old, new) if before else ()
+    # A slice never becomes empty, which would mean the whole word.
+    after = before and (follow_span(before, old, new) or tuple(range(len(new))) or before)
     same_sounds = bool(before) and [old[i] for i in before if i < len(old)] == [new[i] for i in after if i < len(new)]
     return {"span": write_span(after), "stale": stale or not same_sounds}
-
-
-def _follow(span: Span, old: list[str], new: list[str]) -> Span:
-    """Where a slice lies after the edit. A new boundary within it leaves it its first part."""
-    moved: list[int] = []
-    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        if tag == "equal":
-            moved += [new_start + position - old_start for position in span if old_start <= position < old_end]
-        elif any(old_start <= position < old_end for position in span) or (tag == "insert" and old_start - 1 in span):
-            moved += range(new_start, new_end)
-    if not any(old[position] in BOUNDARIES for position in span if position < len(old)):
-        moved = list(takewhile(lambda i: new[i] not in BOUNDARIES, dropwhile(lambda i: new[i] in BOUNDARIES, moved)))
-    return tuple(moved) or tuple(range(len(new))) or span  # never empty, which would mean the whole word
 
 
 def _form_to_change(draft: Draft, form_id: int, version: int | None) -> Form:

@@ -1,7 +1,7 @@
 """What a newer file would add to a wordlist, and correct in it. It never removes anything."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
@@ -15,6 +15,7 @@ from engine.formats.reading import Reading
 from engine.formats.text import INVISIBLE
 from engine.sounds.profiles import Profile
 from engine.sounds.segmentation import segment
+from engine.sounds.slices import follow_span
 from engine.wordlist import CognateSet, Concept, Form, Judgment, Language, Transcription, Wordlist
 
 # How alike two spellings must be for one to count as a correction of the other, in a file without IDs.
@@ -104,8 +105,9 @@ def compare(
             found.loans[after.id] = form.loan_source
     found.outdated = len(outdated) + len(incoming.forms) - len(given_segments)
     kept = [judgment for judgment in incoming.judgments if judgment.form in results]
-    found.judgments = [_carried_over(each, results[each.form], given_segments[each.form]) for each in kept]
-    emptied = {each.cognate_set for each in incoming.judgments} - {each.cognate_set for each in kept}
+    carried = (_carried_over(each, results[each.form], given_segments[each.form]) for each in kept)
+    found.judgments = list(filter(None, carried))
+    emptied = {each.cognate_set for each in incoming.judgments} - {each.cognate_set for each in found.judgments}
     found.sets = [each for each in incoming.sets if each.id not in emptied]
     return found
 
@@ -197,19 +199,28 @@ def _respelt(incoming: list[Form], present: list[Form], past: list[Form]) -> tup
     """In today's spelling and without the words that were removed; and the IDs of those that either touches."""
     if not past:
         return incoming, set()
-    by_id = {form.id: form for form in present}
-    spelt = set(map(_WORD, present))
-    former = {_WORD(form): form.id for form in past if form.id not in by_id or by_id[form.id].text != form.text}
+    by_id, in_file = {form.id: form for form in present}, set(map(_WORD, incoming))
+    former: dict[object, dict[str, Form | None]] = defaultdict(dict)  # the words that were so spelt, as they are now
+    for form in past:
+        now = by_id.get(form.id)
+        if now is None or _WORD(now) not in in_file:
+            former[_WORD(form)][form.id] = now
+    # A word that is so spelt today keeps its row.
+    own = {form.id for form in incoming if form.id in by_id and _WORD(by_id[form.id]) == _WORD(form)}
+    rowless = Counter(_WORD(form) for form in present if form.id not in own)
     forms, outdated = [], set()
     for form in incoming:
         word = _WORD(form)
-        now = by_id.get(former.get(word, ""))
-        if word not in former or (now is None and word in spelt):
+        changed = former.get(word)
+        if not changed or form.id in own:
             forms.append(form)
-            continue
-        outdated.add(form.id)
-        if now:
-            forms.append(replace(form, text=now.text, segments=now.segments, note=now.note or form.note))
+        elif rowless[word] and not changed.get(form.id):
+            rowless[word] -= 1
+            forms.append(form)
+        else:
+            outdated.add(form.id)
+            if now := changed.pop(form.id if form.id in changed else next(iter(changed))):
+                forms.append(replace(form, text=now.text, segments=now.segments, note=now.note or form.note))
     return forms, outdated
 
 
@@ -295,8 +306,9 @@ def _newer(present: str, given: str) -> str:
     return given
 
 
-def _carried_over(judgment: Judgment, form: Form, given_segments: tuple[str, ...]) -> Judgment:
-    """A slice or an alignment holds only for the segments that the file had."""
+def _carried_over(judgment: Judgment, form: Form, given_segments: tuple[str, ...]) -> Judgment | None:
+    """An alignment holds only for the segments that the file had. A slice follows its sounds, or goes with them."""
     if form.segments == given_segments:
         return judgment if judgment.form == form.id else replace(judgment, form=form.id)
-    return replace(judgment, form=form.id, span=(), alignment=())
+    span = judgment.span and follow_span(judgment.span, given_segments, form.segments)
+    return replace(judgment, form=form.id, span=span, alignment=()) if span or not judgment.span else None

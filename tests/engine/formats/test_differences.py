@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from engine.formats import read_bytes, to_bytes
-from engine.formats.differences import compare, continue_judgments
+from engine.formats.differences import Past, compare, continue_judgments
 from engine.sounds.profiles import Profile, Rule
 from tests.engine.formats.samples import read_text
 
@@ -54,3 +56,29 @@ def test_new_words_continue_present_sets_unless_the_file_disagrees_with_them():
     texts = {form.id: form.text for form in found.forms}
     assert {texts[each.form]: each.cognate_set for each in judgments} == {"dara": "net-1", "ura": "net-A"}
     assert [cognate_set.id for cognate_set in sets] == ["net-A"]
+
+
+@pytest.mark.parametrize(
+    ("corrected", "slices"),
+    [("m a t a + h a ɾ i", {"1": (0, 1, 2, 3), "2": (5, 6, 7, 8)}), ("h a r i", {"2": (0, 1, 2, 3)})],
+)
+def test_a_files_slices_follow_segments_that_were_corrected_since(corrected, slices):
+    file = "ID,Language,Concept,Form,Segments,COGIDS\n1,Up,sun,matahari,m a t a + h a r i,1 2\n"
+    present = read_text(file).wordlist
+    (old,) = present.forms
+    present.forms = [replace(old, segments=tuple(corrected.split()))]
+    found = compare(present, read_text(file), past=Past(forms=[old]))
+    assert {each.cognate_set: each.span for each in found.judgments} == slices
+    assert [each.id for each in found.sets] == list(slices)
+
+
+@pytest.mark.parametrize("with_ids", [True, False])
+@pytest.mark.parametrize("rows", ["1=mata", "1=mata 9=mata", "9=mata 1=mata", "1=mato 9=mata", "9=mata"])
+def test_a_word_keeps_a_spelling_that_another_word_once_had(rows, with_ids):
+    def file(rows, with_ids):
+        lines = [("ID", "Language,Concept,Form"), *(row.replace("=", "=Up,sun,").split("=") for row in rows.split())]
+        return read_text("".join(f"{number}," * with_ids + f"{rest}\n" for number, rest in lines))
+
+    present = file("1=mato 9=mata", True).wordlist
+    found = compare(present, file(rows, with_ids), past=Past(forms=file("1=mata", True).wordlist.forms))
+    assert (found.forms, found.corrections, found.unchanged) == ([], [], len(rows.split()))
