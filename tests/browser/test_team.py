@@ -113,7 +113,7 @@ def test_invite_assign_judge_blind_compare_adjudicate_approve_and_export(open_pa
     leader.keyboard.type("right?")
     leader.keyboard.press("Control+Enter")
     expect(leader.locator("#thread")).to_contain_text("Is this @bo right?")
-    leader.keyboard.type("{Cite a source\n")
+    leader.keyboard.type("\\\\\\{Cite a source\n")  # typed while the page goes through its three views
     expect(leader.locator(".figures > div", has_text="approved").locator("dd")).to_have_text("2")
     follow(ann, "Team")
     expect(ann.get_by_text("water: Cite a source")).to_be_visible()

@@ -111,6 +111,7 @@ export const commands = {
   derive: (rule) => edit(`derive-${rule}`),
 
   comment: startComment,
+  push: (key) => (document.querySelector(`[data-key="${key}"]`) ?? slip(`${key} does nothing here.`)).click(),
   search: openSearch,
   heatMap: openHeatMap,
   help: openHelp,

@@ -102,13 +102,13 @@ function showFolds() {
   for (const set of board().querySelectorAll(".set")) set.classList.toggle("unfolded", unfolded.has(set.dataset.letter));
 }
 
-const isUnsorted = (row) => letterOf(row) === "";
+export const isUnsorted = (row) => letterOf(row) === "";
 
-/** What `restore` needs, once the board has been drawn again. */
-export const whereabouts = () => ({ index: allRows().indexOf(current()), sorting: isUnsorted(current()) });
-
-/** A word that has gone leaves the cursor in its place. One that has found a set hands it to the next that has none. */
-export function restore({ index, sorting }) {
+/**
+ * After the board was drawn again. A word that has gone leaves the cursor in its place. While `sorting`, one that has
+ * been given a set hands it to the next that has none.
+ */
+export function restore(index, sorting = false) {
   showFolds();
   doubtKey = null;
   for (const rowKey of selected) if (rowOf(rowKey)) select(rowOf(rowKey), true); else selected.delete(rowKey);
@@ -122,5 +122,5 @@ export function reset(rowKey = null) {
   unfolded.clear();
   key = rowKey;
   column = null;
-  restore({ index: 0 });
+  restore(0);
 }

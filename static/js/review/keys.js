@@ -10,7 +10,8 @@ const KEYS = {
   PageUp: ["stepSet", -1], PageDown: ["stepSet", 1], Home: ["goToEnd", false], End: ["goToEnd", true],
   ",": ["stepByDoubt", -1], ".": ["stepByDoubt", 1], "[": ["stepConcept", -1], "]": ["stepConcept", 1],
   " ": ["select"], Escape: ["escape"], ">": ["unfold"], "\\": ["view"], "/": ["search"], ":": ["heatMap"],
-  0: ["help"], F1: ["help"], ";": ["nextLap"], "'": ["pick", "go"], "&": ["pick", "alsoPut"], "@": ["comment"],
+  0: ["help"], F1: ["help"], ";": ["nextLap"], "'": ["pick", "go"], "&": ["pick", "alsoPut"],
+  "@": ["comment"], "{": ["push", "{"], "}": ["push", "}"],
   Enter: ["accept"], "=": ["nextBest"], "+": ["split"], "%": ["splitSingly"], Delete: ["unjudge"],
   "?": ["doubt"], "<": ["loan"], '"': ["annotate"], "#": ["describe"], "!": ["correctWord"], _: ["addWord"],
   "-": ["addGap"], Backspace: ["removeGap"], "(": ["column"], ")": ["keepAlignment"], "*": ["realign"], "|": ["boundary"],
@@ -53,6 +54,10 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat && (busy() || !MAY_REPEAT.has(command?.[0]))) return;
   takeTurn(() => {
     if (byId("dialog").open) return typeIntoDialog(event);
-    return document.activeElement.matches("input, textarea") ? typeIntoField(event) : command && perform(...command);
+    const field = document.activeElement.closest("input, textarea");
+    if (field && event.key === "Enter" && field.matches("input")) return field.form?.requestSubmit();
+    if (field && event.key !== "Escape") return typeIntoField(event);
+    field?.closest(":popover-open")?.hidePopover();
+    return command && perform(...command);
   });
 });

@@ -74,7 +74,7 @@ export async function act(action, fields = {}) {
   showSaveState(answer.status === 200 || answer.status === 400 ? "saved" : "unsaved");
   if (answer.status !== 200 && (answer.status !== 409 || answer.plain)) throw new Refused(explain(answer));
   cursor.clearSelection();
-  draw(answer.plain ? following : parse(answer.text));
+  draw(answer.plain ? following : parse(answer.text), { ownEdit: answer.status === 200 });
   if (answer.status === 409) throw new Refused(board().dataset.refusal, { cause: "conflict" });
   warn("");
   say((answer.plain ? answer.text : board().dataset.said) || "Nothing needed changing.");
@@ -104,16 +104,16 @@ function explain(answer) {
   return reasons[answer.status] ?? `The server failed (error ${answer.status}), and nothing was changed.`;
 }
 
-function draw(parts) {
+function draw(parts, { ownEdit } = {}) {
   const before = { ...board().dataset };
-  const whereabouts = cursor.whereabouts();
+  const [index, wasUnsorted] = [cursor.allRows().indexOf(cursor.current()), cursor.isUnsorted(cursor.current())];
   const update = parts.getElementById("board").dataset.concept === before.concept ? patch : replace;
   if (update === replace) byId("sets").scrollTo(0, 0);
   for (const part of [...parts.children]) update(byId(part.id), part);
   htmx.process(byId("head"));
   const { concept, name, view } = board().dataset;
   if (concept === before.concept) {
-    cursor.restore(whereabouts);
+    cursor.restore(index, ownEdit && wasUnsorted);
   } else {
     cursor.reset();
     ahead = new Map();

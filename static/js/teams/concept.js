@@ -1,8 +1,5 @@
-// The team's parts of the concept page: their keys, and the comment box.
+// The comment box of the concept page.
 
-import { takeTurn } from "../review/turns.js";
-
-const KEYS = new Set(["{", "}"]);
 // The panel is drawn anew for every word, and an unsent comment must survive that.
 const drafts = new Map();
 
@@ -33,13 +30,8 @@ function typeInComment(event) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.target.matches("#comment-form textarea")) return typeInComment(event);
-  if (!KEYS.has(event.key) || event.repeat || event.defaultPrevented) return;
-  if (event.target.closest("dialog[open], input, textarea, select, [popover]")) return;
-  event.preventDefault();
-  takeTurn(() => document.querySelector(`[data-key="${event.key}"]`)?.click());
+  if (event.target.matches("#comment-form textarea")) typeInComment(event);
 });
-
 document.addEventListener("input", ({ target }) => {
   if (!target.matches("#comment-form textarea")) return;
   drafts.set(target.form.dataset.concept, target.value);
