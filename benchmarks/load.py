@@ -192,7 +192,7 @@ def scale_out(site: LiveSite, client: Visitor, dataset: int, runs: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--reviewers", type=int, default=50, choices=range(1, CONCEPTS // 2 + 1), metavar="N")
-    parser.add_argument("--seconds", type=float, default=45)
+    parser.add_argument("--seconds", type=float, default=180)
     parser.add_argument("--runs", type=int, default=12, help="in the batch; 0 leaves it out")
     args = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped

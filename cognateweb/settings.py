@@ -116,7 +116,9 @@ if database["ENGINE"].endswith("sqlite3"):
 else:
     # Left alone, psycopg waits over two minutes for a server that is gone, and the kernel two hours.
     patience = {"connect_timeout": 5, "keepalives_idle": 15, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
-    database["OPTIONS"] = patience | database.get("OPTIONS", {})
+    # Postgres's own cost is that of a spinning disk, at which it reads a whole table to find one concept's rows.
+    planning = {"options": "-c random_page_cost=1.1", "prepare_threshold": 0}  # only annotation.prepared prepares
+    database["OPTIONS"] = patience | planning | database.get("OPTIONS", {})
 DATABASES = {"default": database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

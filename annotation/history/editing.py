@@ -5,12 +5,14 @@ from contextlib import contextmanager
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import QuerySet
 from django.dispatch import Signal
 
 from annotation.access.scope import Scope
 from annotation.history import consequences
 from annotation.history.draft import Draft
 from annotation.history.models import Edit, Touch
+from annotation.prepared import prepared
 from annotation.review.models import Sheet
 from annotation.wordlists.models import Dataset, Layer
 
@@ -26,7 +28,14 @@ class AlreadyApplied(Exception):
 
 def lock_dataset(dataset: Dataset) -> Dataset:
     """Edits of a dataset take turns. That gives its history one order, and leaves no locks to take in sequence."""
-    return Dataset.objects.select_for_update(no_key=True).get(pk=dataset.pk)
+    if found := _locked(dataset.pk):
+        return found[0]
+    raise Dataset.DoesNotExist
+
+
+@prepared
+def _locked(dataset: int) -> QuerySet[Dataset]:
+    return Dataset.objects.select_for_update(no_key=True).filter(pk=dataset)
 
 
 @contextmanager

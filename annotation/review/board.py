@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import count
 from string import ascii_uppercase
 
 from django.db.models import prefetch_related_objects
 from django.http import Http404
+from django.utils.functional import cached_property  # Python 3.11's own makes all threads share one lock
 
 from annotation.access.scope import Scope
 from annotation.detection.models import Proposal

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import lru_cache
+from itertools import chain
 
 from django.db.models import QuerySet
 
@@ -15,26 +16,33 @@ from annotation.wordlists.models import Form
 from engine import wordlist as plain
 from engine.cognates.evidence import Correspondence, LanguagePair
 
+LANGUAGES_KEPT = 128
 PROPOSALS_KEPT = 4096
+
+ByConcept = dict[int, list[plain.Form]]
 
 
 def explain_pair(board: Board, left: Row, right: Row) -> list[Correspondence]:
     """The columns of their alignment, each with the other concepts in which the two languages show it."""
     layer, alphabet = board.scope.layer, board.scope.dataset.alphabet
     languages = (left.form.language_id, right.form.language_id)
-    sides: dict[int, list[plain.Form]] = {language: [] for language in languages}
-    of_concept = defaultdict(list)
-    for identifier, language, concept_id, concept, text, segments in _words(*languages):
-        sounds = sounds_of(segments, text, alphabet)
-        sides[language].append(plain.Form(identifier, str(language), concept, text, sounds))
-        of_concept[concept_id].append(identifier)
+    sides = [_words_of(language, alphabet, board.scope.dataset.words_key) for language in languages]
     judged = dict(_judgments(layer.pk, *languages))
-    proposed = _proposed_sets(board.scope, of_concept) if layer.with_proposals else {}
-    pair = LanguagePair(sides[languages[0]], sides[languages[1]], proposed | judged, judged, alphabet)
+    proposed = _proposed_sets(board.scope, sides) if layer.with_proposals else {}
+    left_words, right_words = (list(chain.from_iterable(side.values())) for side in sides)
+    pair = LanguagePair(left_words, right_words, proposed | judged, judged, alphabet)
     return pair.explain(*(plain.Form("", "", board.concept.name, "", row.segments) for row in (left, right)))
 
 
-def _proposed_sets(scope: Scope, of_concept: dict[int, list[str]]) -> dict[str, Hashable]:
+@lru_cache(maxsize=LANGUAGES_KEPT)
+def _words_of(language_id: int, alphabet: plain.Transcription, words_key: Hashable) -> ByConcept:
+    words = defaultdict(list)
+    for name, concept_id, concept, text, segments in _words(language_id):
+        words[concept_id].append(plain.Form(name, str(language_id), concept, text, sounds_of(segments, text, alphabet)))
+    return dict(words)
+
+
+def _proposed_sets(scope: Scope, sides: list[ByConcept]) -> dict[str, Hashable]:
     current = _open_proposals(scope.layer.pk)
     known = {proposal: _sets_by_form(scope.dataset.history_key, proposal) for _, proposal in current}
     if unread := [proposal for proposal, sets in known.items() if not sets]:
@@ -42,10 +50,11 @@ def _proposed_sets(scope: Scope, of_concept: dict[int, list[str]]) -> dict[str, 
             anchors, groups = dict(items["anchors"]), items["groups"]
             known[proposal].update(dict(zip(items["forms"], map(anchors.get, groups, groups), strict=True)))
     return {
-        form: known[proposal][form]
+        form.id: known[proposal][form.id]
+        for side in sides
         for concept, proposal in current
-        for form in of_concept[concept]
-        if form in known[proposal]
+        for form in side.get(concept, ())
+        if form.id in known[proposal]
     }
 
 
@@ -56,9 +65,9 @@ def _sets_by_form(history_key: Hashable, proposal_id: int) -> dict[str, Hashable
 
 
 @prepared_values
-def _words(left: int, right: int) -> QuerySet[Form, tuple[str, int, int, str, str, str]]:
-    forms = Form.objects.filter(language__in=(left, right))
-    return forms.values_list("identifier", "language_id", "concept_id", "concept__name", "text", "segments")
+def _words(language: int) -> QuerySet[Form, tuple[str, int, str, str, str]]:
+    forms = Form.objects.filter(language=language).order_by("pk")
+    return forms.values_list("identifier", "concept_id", "concept__name", "text", "segments")
 
 
 @prepared_values

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -21,8 +21,13 @@ def announce(user: User, sheet: Sheet, proposal_id: int | None) -> list[str]:
         unique_fields=["sheet", "user"],
         update_fields=["proposal", "seen"],
     )
-    others = Presence.objects.filter(sheet=sheet, seen__gt=now - PRESENT_FOR).exclude(user=user)
-    return list(others.order_by("user__username").values_list("user__username", flat=True))
+    return [name for name, seen in _other_visitors(sheet.pk, user.pk) if seen > now - PRESENT_FOR]
+
+
+@prepared_values
+def _other_visitors(sheet: int, user: int) -> QuerySet[Presence, tuple[str, datetime]]:
+    others = Presence.objects.filter(sheet=sheet).exclude(user=user)
+    return others.order_by("user__username").values_list("user__username", "seen")
 
 
 @prepared_values
