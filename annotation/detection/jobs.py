@@ -14,7 +14,7 @@ from annotation.detection.models import Evaluation, Run
 from annotation.detection.runs import detection_of, latest_run, start_run
 from annotation.detection.storing import pack_detection, prune, store_run
 from annotation.history.draft import Draft
-from annotation.history.editing import edited, lock_dataset
+from annotation.history.editing import edited
 from annotation.jobs.attempt import Attempt
 from annotation.jobs.kinds import job_kind
 from annotation.jobs.models import State
@@ -128,7 +128,6 @@ def prune_after_the_last_run(**signal: Any) -> None:
     recent = Run.objects.filter(automatic=True, created__gt=timezone.now() - timedelta(days=30))
     for layer in Layer.objects.filter(pk__in=recent.values("layer")).select_related("dataset"):
         with transaction.atomic():
-            lock_dataset(layer.dataset)
             prune(layer)
 
 

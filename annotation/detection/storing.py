@@ -23,20 +23,22 @@ def pack_detection(run: Run, detection: Detection) -> list[Proposal]:
 
 
 def store_run(run: Run, revision: int, detection: Detection, proposals: list[Proposal]) -> None:
-    """Inside the job's last transaction. It leaves the dataset locked, so that no edit accepts what is then pruned."""
+    """Inside the job's last transaction."""
     run.revision, run.threshold, run.report = revision, detection.settings.threshold, detection.report
     run.save()
     Proposal.objects.bulk_create(proposals, batch_size=50)
-    lock_dataset(run.layer.dataset)  # only now: edits wait from here on
     if run.settings.use_judgments:
         pointer = "morpheme_proposal" if run.settings.morphemes else "proposal"
         newer = Proposal.objects.filter(pk=OuterRef(pointer), run__gt=run.pk)
         sheets = Sheet.objects.filter(~Exists(newer), layer=run.layer_id, concept__in=run.proposals.values("concept"))
-        sheets.update(**{pointer: Subquery(run.proposals.filter(concept=OuterRef("concept")).values("pk"))})
+        own = Subquery(run.proposals.filter(concept=OuterRef("concept")).values("pk"))
+        lock_dataset(run.layer.dataset)  # only now: edits wait from here on
+        sheets.update(**{pointer: own})
 
 
 def prune(layer: Layer) -> None:
     """Of the runs that follow each review, keep only the proposals that are current, accepted or on a screen."""
+    lock_dataset(layer.dataset)  # so that no edit accepts a proposal while it goes
     now, this = timezone.now(), OuterRef("pk")
     ended = Run.objects.filter(layer=layer, automatic=True, job__ended__lt=now - KEEP_SUPERSEDED)
     successors = Proposal.objects.filter(run__in=ended, run__gt=OuterRef("run"), concept=OuterRef("concept"))

@@ -138,6 +138,12 @@ class Board:
     def sets_shown(self) -> list[Group]:
         return [group for group in self.groups if group.key != UNSORTED]
 
+    def is_current(self) -> bool:
+        """Any edit to what it holds raises the sheet's version."""
+        sheet = sheet_of(self.scope, self.concept.pk)
+        is_pruned = self.proposal is not None and not queries.proposal_id(self.scope.layer.pk, self.proposal.pk)
+        return (sheet.version, sheet.letters) == (self.sheet.version, self.sheet.letters) and not is_pruned
+
     def row(self, key: str) -> Row:
         if key not in self.rows:
             raise InputError("That word is no longer on this page.")

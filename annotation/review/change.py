@@ -1,14 +1,19 @@
 """The steps that all edits of a board are made of."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+from django.db import connection
+from django.http import Http404
+
 from annotation.access.scope import Scope
+from annotation.errors import Conflict
 from annotation.history.draft import Draft
 from annotation.history.editing import editing
 from annotation.review.board import UNSORTED, Board, Group, Row, set_key
 from annotation.review.models import CognateSet, Judgment, write_span
+from annotation.wordlists.steady import steady_reading
 from engine.errors import InputError
 
 
@@ -22,11 +27,14 @@ class Seen:
     morphemes: bool = False
     key: str | None = None  # makes a repeated request act once
 
+    def board(self, scope: Scope) -> Board:
+        return Board(scope, self.concept_id, self.morphemes, self.proposal_id)
+
 
 class BoardChange:
-    def __init__(self, draft: Draft, seen: Seen, *, in_bulk: bool = False) -> None:
+    def __init__(self, draft: Draft, seen: Seen, read_ahead: Board | None = None, *, in_bulk: bool = False) -> None:
         self.draft = draft
-        self.board = Board(draft.scope, seen.concept_id, seen.morphemes, seen.proposal_id)
+        self.board = read_ahead if read_ahead and read_ahead.is_current() else seen.board(draft.scope)
         self.in_bulk = in_bulk
         draft.expect(self.board.sheet, seen.version, f"“{self.board.concept.name}”")
 
@@ -126,7 +134,16 @@ def reassign(draft: Draft, judgment: Judgment, set_id: int) -> None:
 
 @contextmanager
 def changing(scope: Scope, seen: Seen, kind: str) -> Iterator[BoardChange]:
+    read_ahead = _read_ahead(scope, seen)
     with editing(scope, kind, key=seen.key) as draft:
-        change = BoardChange(draft, seen)
+        change = BoardChange(draft, seen, read_ahead)
         yield change
         change.board.remember_letters()
+
+
+def _read_ahead(scope: Scope, seen: Seen) -> Board | None:
+    """Before the edit takes its turn, so that others wait less. A refusal comes again there, in its proper order."""
+    if not connection.in_atomic_block:  # inside one, the queries need not see one moment
+        with suppress(Conflict, Http404), steady_reading():
+            return seen.board(scope)
+    return None

@@ -4,8 +4,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.accounts.models import User
-from annotation.detection.models import Proposal
 from annotation.prepared import prepared_values
+from annotation.review import queries
 from annotation.review.models import Presence, Sheet
 
 PRESENT_FOR = timedelta(seconds=12)
@@ -14,7 +14,7 @@ PRESENT_FOR = timedelta(seconds=12)
 def announce(user: User, sheet: Sheet, proposal_id: int | None) -> list[str]:
     """Note that the user has this sheet open, and return the names of the others who have."""
     now = timezone.now()
-    shown = proposal_id if proposal_id and _stored_proposal(sheet.layer_id, proposal_id) else None
+    shown = proposal_id if proposal_id and queries.proposal_id(sheet.layer_id, proposal_id) else None
     Presence.objects.bulk_create(
         [Presence(sheet=sheet, user=user, proposal_id=shown, seen=now)],
         update_conflicts=True,
@@ -28,8 +28,3 @@ def announce(user: User, sheet: Sheet, proposal_id: int | None) -> list[str]:
 def _other_visitors(sheet: int, user: int) -> QuerySet[Presence, tuple[str, datetime]]:
     others = Presence.objects.filter(sheet=sheet).exclude(user=user)
     return others.order_by("user__username").values_list("user__username", "seen")
-
-
-@prepared_values
-def _stored_proposal(layer: int, proposal: int) -> QuerySet[Proposal, tuple[int]]:
-    return Proposal.objects.filter(pk=proposal, run__layer=layer).values_list("pk")

@@ -3,7 +3,7 @@
 from django.db.models import QuerySet
 
 from annotation.detection.models import Proposal, Run
-from annotation.prepared import prepared
+from annotation.prepared import prepared, prepared_values
 from annotation.review.models import CognateSet, Judgment, Loan, Sheet, in_layer
 from annotation.wordlists.models import Concept, Form
 
@@ -47,6 +47,11 @@ def loans(layer: int, concept: int) -> QuerySet[Loan]:
 @prepared
 def proposal(layer: int, concept: int, proposal: int) -> QuerySet[Proposal]:
     return Proposal.objects.filter(pk=proposal, run__layer=layer, concept=concept)
+
+
+@prepared_values
+def proposal_id(layer: int, proposal: int) -> QuerySet[Proposal, tuple[int]]:
+    return Proposal.objects.filter(pk=proposal, run__layer=layer).values_list("pk")
 
 
 @prepared

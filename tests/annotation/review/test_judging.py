@@ -3,10 +3,11 @@ from django.core.exceptions import PermissionDenied
 
 from annotation.access.models import Role
 from annotation.errors import Conflict
-from annotation.history.editing import AlreadyApplied
+from annotation.history.editing import AlreadyApplied, editing
 from annotation.history.undo import redo_last, undo_last
 from annotation.review import judging, marks
 from annotation.review.board import UNSORTED, Board
+from annotation.review.change import BoardChange
 from annotation.review.models import CognateSet, Judgment, Sheet, Status
 from annotation.review.queue import Filter, queue_of
 from annotation.wordlists.languages import add_language, remove_language
@@ -217,3 +218,14 @@ def test_a_proposal_of_another_concept_cannot_be_accepted(scope):
     propose(scope)
     with pytest.raises(Conflict):
         Board(scope, board_of(scope, "hand").concept.pk, proposal_id=board_of(scope, "two").proposal.pk)
+
+
+def test_a_board_read_before_someone_elses_edit_is_not_the_one_that_is_changed(scope):
+    propose(scope)
+    ahead = board_of(scope, "hand")
+    assert ahead.is_current()
+    marks.toggle_doubt(scope, seen(ahead), list(ahead.rows)[:1])
+    with editing(scope, "test") as draft:
+        assert BoardChange(draft, seen(board_of(scope, "hand")), ahead).board.judgments
+        with pytest.raises(Conflict):
+            BoardChange(draft, seen(ahead), ahead)
