@@ -56,15 +56,18 @@ def measure(languages: int, concepts: int, clock: Callable[[], float]) -> dict[s
         assert client.get(url).status_code == 200
         return 1000 * (clock() - start)
 
+    def first_view(url: str) -> float:
+        for cache in (sets._task, survey._shelf, search._index):
+            cache.cache_clear()
+        return view(url, after_an_edit=False)
+
     times = {}
     for name, url in pages.items():
         if is_large and not name.startswith("search"):
             continue
-        for cache in (sets._task, survey._shelf, search._index):
-            cache.cache_clear()
-        first = view(url, after_an_edit=False)
+        first = [first_view(url) for _ in range(REPEATS)]
         edited, again = ([view(url, after_an_edit=edit) for _ in range(REPEATS)] for edit in (True, False))
-        times[name] = first, median(edited), median(again)
+        times[name] = median(first), median(edited), median(again)
     return times
 
 

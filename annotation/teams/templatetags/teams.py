@@ -5,8 +5,9 @@ from typing import Any
 from django import template
 from django.db.models import QuerySet
 
+from annotation.access.models import Membership
 from annotation.accounts.models import User
-from annotation.prepared import prepared
+from annotation.prepared import prepared, prepared_values
 from annotation.review.board import Board
 from annotation.teams.notices import notices_for
 from annotation.teams.views.discussion import thread_context
@@ -36,8 +37,13 @@ def _sealed_layers(owner: int, concept: int) -> QuerySet[Layer]:
 
 @register.simple_tag
 def colleagues(board: Board) -> list[str]:
-    others = board.scope.dataset.memberships.exclude(user=board.scope.user)
-    return list(others.order_by("user__username").values_list("user__username", flat=True))
+    return [name for (name,) in _other_members(board.scope.dataset.pk, board.scope.user.pk)]
+
+
+@prepared_values
+def _other_members(dataset: int, user: int) -> QuerySet[Membership, tuple[str]]:
+    others = Membership.objects.filter(dataset=dataset).exclude(user=user)
+    return others.order_by("user__username").values_list("user__username")
 
 
 @register.inclusion_tag("teams/_thread.html", takes_context=True)
