@@ -50,7 +50,7 @@ class _Statement:
         return list(self.compiler.apply_converters(rows, self.converters) if self.converters else rows)
 
     def instances(self, ids: Sequence[int]) -> list[Any]:
-        """Made as unpickling makes them, which takes a quarter of the time of a model's constructor."""
+        """Made as unpickling makes them, without the constructor's signals and its work on each field."""
         instances = []
         for row in self.rows(ids):
             instance, state = object.__new__(self.model), ModelState()

@@ -20,7 +20,7 @@ from engine.wordlist import GAP, Transcription
 # More third words than this no longer change the columns, and would make the time cubic in the words.
 _MAX_WITNESSES = 32
 _LEAST_WEIGHT = 0.05
-_BATCH_WORDS = 2000  # bounds the memory, at about 15 kB a word
+_BATCH_WORDS = 2000  # bounds the memory
 
 Word = tuple[str, ...]
 
@@ -113,9 +113,8 @@ def _libraries(words: Sequences, starts: Indices, scorings: Sequence[Scoring], o
     """For every sound, how strongly it is matched with each sound of its witnesses: by the two words' similarity."""
     sizes = np.diff(starts)
     counts = np.minimum(sizes, _MAX_WITNESSES)
-    witnesses = np.repeat(starts[:-1], counts) + _counting(counts) * np.repeat(sizes, counts) // np.repeat(
-        counts, counts
-    )
+    group = np.repeat(np.arange(len(sizes)), counts)  # of each witness
+    witnesses = starts[group] + _counting(counts) * sizes[group] // counts[group]
     partners = np.repeat(counts, sizes)
     left = np.repeat(np.arange(len(own), dtype=np.int32), partners)
     right = witnesses[np.repeat(offsets_of(counts)[:-1], sizes * counts) + _counting(partners)]

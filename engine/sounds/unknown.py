@@ -24,8 +24,10 @@ def unknown_sounds(forms: Sequence[Form], transcription: Transcription = "ipa") 
     """Each with its words, the commonest first."""
     inventory = set(chain.from_iterable(form.segments for form in forms))
     unknown = {sound for sound in inventory if classify(sound, transcription) == UNKNOWN}
+    if not unknown:
+        return []
     found: dict[str, list[Form]] = {}
-    for form in forms if unknown else ():
+    for form in forms:
         for sound in dict.fromkeys(form.segments):
             if sound in unknown:
                 found.setdefault(sound, []).append(form)
