@@ -44,6 +44,7 @@ class Form:
     note: str = ""
     sources: tuple[str, ...] = ()
     extra: dict[str, str] = field(default_factory=dict)
+    guessed: bool = False  # its file has segments for other words, but these were cut from its spelling
 
 
 @dataclass(slots=True)

@@ -79,5 +79,5 @@ def misfit_alignments(sets: Iterable[FilledSet]) -> list[Member]:
 def entered_twice(forms: Sequence[Form]) -> list[list[Form]]:
     same = defaultdict(list)
     for form in forms:
-        same[form.concept, form.language, form.text, form.segments].append(form)
+        same[form.concept, form.language, form.text].append(form)
     return [twins for twins in same.values() if len(twins) > 1]

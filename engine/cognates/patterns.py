@@ -1,6 +1,7 @@
 """Sound correspondences, read off the columns of the sets' alignments.
 
-Loans, morpheme boundaries and the columns that a person has left out take no part.
+Loans, morpheme boundaries and the columns that a person has left out take no part. Nor do words whose sounds are
+only guessed from their spelling, unless `guessed` asks for them.
 """
 
 from collections import Counter, defaultdict
@@ -37,10 +38,10 @@ class Pattern:
         return _commonest(self.sounds.values())
 
 
-def pair_correspondences(sets: Iterable[FilledSet], left: str, right: str) -> list[Pattern]:
+def pair_correspondences(sets: Iterable[FilledSet], left: str, right: str, *, guessed: bool = False) -> list[Pattern]:
     """Of two languages, the commonest first. Synonyms in one set count once for each sound that they show."""
     found: dict[tuple[str, str], Pattern] = {}
-    for home, rows in _aligned_words(sets, {left, right}):
+    for home, rows in _aligned_words(sets, {left, right}, guessed):
         words: dict[tuple[int, str, str], dict[Member, None]] = defaultdict(dict)
         lefts, rights = ([row for row in rows if row[0].form.language == language] for language in (left, right))
         for one, its_sounds in lefts:
@@ -53,7 +54,9 @@ def pair_correspondences(sets: Iterable[FilledSet], left: str, right: str) -> li
     return sorted(found.values(), key=lambda pattern: -len(pattern.sites))
 
 
-def correspondence_patterns(sets: Iterable[FilledSet], languages: Collection[str]) -> list[Pattern]:
+def correspondence_patterns(
+    sets: Iterable[FilledSet], languages: Collection[str], *, guessed: bool = False
+) -> list[Pattern]:
     """Columns that agree wherever both have a word, gathered greedily in the manner of List (2019); commonest first.
 
     A column joins a pattern that it contradicts nowhere and shares two sounds with: the largest of those with its own
@@ -66,7 +69,7 @@ def correspondence_patterns(sets: Iterable[FilledSet], languages: Collection[str
     founded_on: dict[str, int] = defaultdict(int)
     # A sound that one language of many has is an affix more often than not. Of two languages, one may have lost it.
     needed = 2 if len(languages) > 2 else 1
-    for column in _most_regular_first(list(_columns(sets, set(languages), needed))):
+    for column in _most_regular_first(list(_columns(sets, set(languages), needed, guessed))):
         once = twice = clashing = 0
         for language, sound in column.sounds.items():
             agreeing = having.get((language, sound), 0)
@@ -95,9 +98,9 @@ class _Column(NamedTuple):
     site: Site
 
 
-def _columns(sets: Iterable[FilledSet], languages: set[str], needed: int) -> Iterator[_Column]:
+def _columns(sets: Iterable[FilledSet], languages: set[str], needed: int, guessed: bool) -> Iterator[_Column]:
     """Those with enough sounds. Of a language's synonyms in one set, the first counts."""
-    for home, rows in _aligned_words(sets, languages):
+    for home, rows in _aligned_words(sets, languages, guessed):
         firsts = {member.form.language: (member, sounds) for member, sounds in reversed(rows)}
         members = [member for member, _ in firsts.values()]
         for column, sounds in enumerate(zip(*(sounds for _, sounds in firsts.values()), strict=True)):
@@ -126,7 +129,7 @@ def _commonest(sounds: Iterable[str]) -> str:
 
 
 def _aligned_words(
-    sets: Iterable[FilledSet], languages: set[str]
+    sets: Iterable[FilledSet], languages: set[str], guessed: bool
 ) -> Iterator[tuple[FilledSet, list[tuple[Member, list[str]]]]]:
     """A word that is judged both whole and by its morphemes counts by its morphemes, so that it counts once."""
     relevant = [home for home in sets if len(home.languages & languages) > 1]
@@ -135,7 +138,8 @@ def _aligned_words(
         rows = []
         for member, row in zip(home.members, alignment.rows, strict=True):
             form = member.form
-            if form.language in languages and not form.loan and (member.judgment.span or form.id not in sliced):
+            counts = form.language in languages and not form.loan and (guessed or not form.guessed)
+            if counts and (member.judgment.span or form.id not in sliced):
                 sounds = list(map(_counted_as, row))
                 for column in alignment.ignored:
                     sounds[column] = GAP

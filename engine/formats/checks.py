@@ -16,6 +16,9 @@ def guess_transcription(words: list[str], report: Report) -> Transcription:
 
 
 def finish(reading: Reading, report: Report) -> Reading:
+    if all(form.guessed for form in reading.wordlist.forms):
+        for form in reading.wordlist.forms:
+            form.guessed = False  # the forms are all the transcription that the file has
     limits.check_wordlist(reading.wordlist)
     seen: dict[tuple[str, str, str], str] = {}
     for form in reading.wordlist.forms:

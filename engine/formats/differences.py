@@ -5,18 +5,21 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import product
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
+from engine.formats.alignments import judged_segments
 from engine.formats.cells import nfc, unused
 from engine.formats.labels import numbers_after
 from engine.formats.reading import Reading
 from engine.formats.text import INVISIBLE
 from engine.sounds.profiles import Profile
+from engine.sounds.respelling import follow_alignment, respell
 from engine.sounds.segmentation import segment
 from engine.sounds.slices import follow_span
-from engine.wordlist import CognateSet, Concept, Form, Judgment, Language, Transcription, Wordlist
+from engine.wordlist import GAP, CognateSet, Concept, Form, Judgment, Language, Transcription, Wordlist
 
 # How alike two spellings must be for one to count as a correction of the other, in a file without IDs.
 CORRECTION_SIMILARITY = 0.6
@@ -45,6 +48,7 @@ class Differences:
     removed_concepts: list[Concept]
     forms: list[Form] = field(default_factory=list)
     corrections: list[tuple[Form, Form]] = field(default_factory=list)  # before and after
+    stale: set[str] = field(default_factory=set)  # the corrected forms whose segments could not follow
     unchanged: int = 0
     unnumbered: set[str] = field(default_factory=set)  # the new forms whose IDs were made up here
     outdated: int = 0  # words that were corrected or removed after the file was made
@@ -80,6 +84,9 @@ def compare(
     earlier: dict[str, list[Form]] = defaultdict(list)
     for form in past.forms:
         earlier[form.id].append(form)
+    spoken = defaultdict(list)
+    for form in present.forms:
+        spoken[form.language].append(form.segments)
     taken = {form.id for form in present.forms}
     free = numbers_after(taken | given_segments.keys())
     results: dict[str, Form] = {}
@@ -96,6 +103,13 @@ def compare(
                 after = replace(after, **overtaken)
                 outdated.add(form.id)
             after = _corrected(before, after) if corrections else before
+            if after.text != before.text and after.segments == before.segments:
+                profile = profiles.get(form.language)
+                usual = profile.segment if profile else partial(segment, transcription=present.transcription)
+                followed = respell(before.text, after.text, before.segments, usual, spoken[form.language])
+                after = replace(after, segments=followed or after.segments)
+                if followed is None and after.segments != usual(after.text):
+                    found.stale.add(after.id)
             if after is before:
                 found.unchanged += 1
             else:
@@ -233,7 +247,7 @@ def _segmented(form: Form, before: Form | None, profile: Profile | None, transcr
     else:
         return form
     if better and better != form.segments and form.segments == segment(form.text, transcription):
-        return replace(form, segments=better)
+        return replace(form, segments=better, guessed=False)
     return form
 
 
@@ -292,6 +306,7 @@ def _corrected(before: Form, given: Form) -> Form:
         before,
         text=_newer(before.text, given.text),
         segments=given.segments or before.segments,
+        guessed=before.guessed if given.segments in ((), before.segments) else given.guessed,
         note=_newer(before.note, given.note),
         sources=given.sources or before.sources,
         extra=before.extra | {name: _newer(before.extra.get(name, ""), cell) for name, cell in own.items()},
@@ -307,8 +322,11 @@ def _newer(present: str, given: str) -> str:
 
 
 def _carried_over(judgment: Judgment, form: Form, given_segments: tuple[str, ...]) -> Judgment | None:
-    """An alignment holds only for the segments that the file had. A slice follows its sounds, or goes with them."""
+    """A slice follows its sounds, or goes with them. An alignment holds only where they map one to one."""
     if form.segments == given_segments:
         return judgment if judgment.form == form.id else replace(judgment, form=form.id)
     span = judgment.span and follow_span(judgment.span, given_segments, form.segments)
-    return replace(judgment, form=form.id, span=span, alignment=()) if span or not judgment.span else None
+    moved = replace(judgment, form=form.id, span=span)
+    old = tuple(cell for cell in judgment.alignment if cell != GAP)
+    moved.alignment = follow_alignment(judgment.alignment, old, judged_segments(form, moved)) or ()
+    return moved if span or not judgment.span else None

@@ -72,8 +72,10 @@ def _form(entry: Entry, form: Form, transcription: Transcription) -> Form:
     limits.check_word(form.text, (), place)
     form.segments = tuple(cells.get("segments", "").split())
     if not form.segments:
-        spoken = next((cell for name, cell in entry.extra.items() if plain(name) == "ipa"), form.text)
-        form.segments = segment(spoken, transcription)
+        others = {plain(name): cell for name, cell in entry.extra.items()}
+        phonemic = tuple(others.get("phonemicsegments", "").split())
+        form.segments = phonemic or segment(others.get("ipa", form.text), transcription)
+        form.guessed = not phonemic and "ipa" not in others
     form.text = form.text or "".join(" " if sound in BOUNDARIES else sound for sound in form.segments).strip() or "+"
     limits.check_word(form.text, form.segments, place)
     form.loan_source = cells.get("loan_source", "")

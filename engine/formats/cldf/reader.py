@@ -35,6 +35,7 @@ from engine.sounds.segmentation import segment
 from engine.wordlist import GAP, CognateSet, Concept, Form, Language, Wordlist
 
 LONGEST_ALIGNMENT = 10 * limits.WORD_SEGMENTS
+PHONEMIC_SEGMENTS = Field("Phonemic_Segments")
 
 
 def read_cldf(package: Package, options: Options, report: Report) -> Reading:
@@ -50,7 +51,7 @@ def read_cldf(package: Package, options: Options, report: Report) -> Reading:
     positions[FORMS] = [*forms]
     _add_unlisted(wordlist, tables, report)
     by_id = {form.id: form for form in wordlist.forms}
-    unsegmented = _segment_the_rest(wordlist, tables[COGNATES], report)
+    unsegmented = _segment_the_rest(wordlist, forms, tables, report)
     borrowed = _mark_borrowings(package, tables[FORMS], by_id)
 
     cognates = read_cognates(tables[COGNATES], by_id, options, report)
@@ -143,19 +144,32 @@ def _add_unlisted(wordlist: Wordlist, tables: dict[str, CldfTable], report: Repo
             report.add(f"IDs that words refer to were added to {table.url}", key)
 
 
-def _segment_the_rest(wordlist: Wordlist, cognates: CldfTable, report: Report) -> set[str]:
-    """Segment the words that have no segments, as their alignment does where they have one."""
-    unsegmented = [form for form in wordlist.forms if not form.segments]
+def _segment_the_rest(
+    wordlist: Wordlist, forms: dict[int, Form], tables: dict[str, CldfTable], report: Report
+) -> set[str]:
+    """Words without segments get those of their alignment, or else their phonemic ones, or else a guess."""
+    unsegmented = {position: form for position, form in forms.items() if not form.segments}
     if not unsegmented:
         return set()
+    table, cognates = tables[FORMS], tables[COGNATES]
     rows = zip(texts(cognates, "form"), lists(cognates, "alignment"), texts(cognates, "span"), strict=True)
     aligned = {key: row for key, row, ranges in rows if row and not ranges}
-    for form in unsegmented:
-        sounds = tuple(sound for sound in aligned.get(form.id, ()) if sound not in (GAP, "(", ")"))
-        form.segments = sounds or segment(form.text, wordlist.transcription)
+    phonemic = table.values(table.find(PHONEMIC_SEGMENTS))
+    taken = 0
+    for position, form in unsegmented.items():
+        form.segments = tuple(sound for sound in aligned.get(form.id, ()) if sound not in (GAP, "(", ")"))
+        if not form.segments and phonemic[position]:
+            form.segments, taken = tuple(phonemic[position].split()), taken + 1
+    if taken:
+        report.add(f"{taken:,} words had no segments, and took those of {PHONEMIC_SEGMENTS.name}")
+    spelt = [form for form in unsegmented.values() if not form.segments]
+    for form in spelt:
+        form.segments, form.guessed = segment(form.text, wordlist.transcription), True
+    if spelt:
+        report.add(f"{len(spelt):,} words had no segments, and were segmented from their spelling")
+    for form in unsegmented.values():
         limits.check_word(form.text, form.segments, f"The form {form.id}")
-    report.add(f"{len(unsegmented):,} words had no segments, and were segmented from their spelling")
-    return {form.id for form in unsegmented}
+    return {form.id for form in unsegmented.values()}
 
 
 def _mark_borrowings(package: Package, form_table: CldfTable, forms: dict[str, Form]) -> list[str]:

@@ -33,6 +33,10 @@ class Reference:
     def key(self) -> str:
         return f"{self.table.url}\t{self.table.names[self.column]}"
 
+    def keys_in(self, value: str) -> list[str]:
+        separator = self.table.separator(self.column)
+        return [item.strip() for item in value.split(separator)] if separator else [value]
+
     def dangling(self) -> set[str]:
         items = {item.strip() for item in self.table.items(self.column)}
         return items - {""} - set(self.target.values(self.target_column))
@@ -74,7 +78,7 @@ def drop_dangling(tables: list[CldfTable], tolerated: dict[str, list[str]]) -> N
         separator, is_subject = table.separator(column), _is_subject(table, column)
         kept = []
         for row, value in zip(table.rows, table.values(column), strict=True):
-            items = [item.strip() for item in value.split(separator)] if separator else [value]
+            items = reference.keys_in(value)
             if not gone.isdisjoint(items):
                 row[column] = separator.join(item for item in items if item not in gone)
                 if is_subject and not row[column]:

@@ -9,6 +9,7 @@ import orjson
 
 from engine.formats.archive import pack
 from engine.formats.cells import slug, unused
+from engine.formats.cldf.carried import carried_tables
 from engine.formats.cldf.judgments import COUNTS_SEGMENTS
 from engine.formats.cldf.package import METADATA_NAME, NEW_METADATA, SOURCES_NAME
 from engine.formats.cldf.references import declare_keys, drop_dangling
@@ -37,10 +38,8 @@ REQUIRED = ("id", "language", "concept", "text", "form", "cognate_set")
 
 def write_cldf(wordlist: Wordlist) -> bytes:
     origin: Json = wordlist.origin.get("cldf", {})
-    metadata: Json = orjson.loads(origin["metadata"]) if origin else NEW_METADATA | {"tables": []}
-    tables = [CldfTable(description) for description in metadata["tables"]]
-    for table in tables:
-        table.rows = [list(cells) for _, cells, _ in origin["carried"][table.url]]
+    metadata: Json = orjson.loads(origin["metadata"]) if origin else dict(NEW_METADATA)
+    tables = carried_tables(wordlist.origin)
     wordlist = _with_proposed_sets(wordlist if origin else _with_plain_ids(wordlist))
     counts_morphemes = origin.get("counts_morphemes", False) and _are_morphemes(wordlist)
     added = set()
