@@ -65,16 +65,19 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "cognateweb.middleware.content_security_policy",
+    "cognateweb.middleware.page_headers",
     "cognateweb.middleware.size_limit",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "cognateweb.middleware.LoginMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "cognateweb.middleware.local_time",
+    "cognateweb.middleware.redirect_whole_page",
+    "cognateweb.once.acting_once",
     "cognateweb.middleware.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -158,6 +161,7 @@ LOGIN_REDIRECT_URL = "home"
 # Cookies ignore ports, so the usual names would clash with other sites on this machine.
 SESSION_COOKIE_NAME = "cognateweb_session"
 CSRF_COOKIE_NAME = "cognateweb_csrf"
+CSRF_FAILURE_VIEW = "cognateweb.middleware.stale_form"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a form may name every concept or language
 
 REST_FRAMEWORK = {

@@ -63,7 +63,7 @@ def _change_words(scope):
 
 def _hold_round(scope, colleague):
     people = [scope.user.pk, colleague.user.pk]
-    blind = rounds.open_round(scope, "Teeth", [board_of(scope, "tooth").concept.pk], people)
+    blind = rounds.open_round(scope, "Teeth", [board_of(scope, "tooth").concept.pk], people, with_proposals=True)
     finish_jobs()
     for layer in blind.layers.order_by("pk"):
         own = open_scope(layer.owner, scope.dataset.pk, layer_id=layer.pk)

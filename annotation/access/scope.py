@@ -1,6 +1,7 @@
 """Who sees and may change what. Pages, the API and exports all ask here."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
@@ -10,7 +11,7 @@ from django.urls import reverse
 
 from annotation.access.models import Membership, Role
 from annotation.accounts.models import User
-from annotation.prepared import prepared
+from annotation.prepared import prepared, prepared_values
 from annotation.wordlists.models import Dataset, Layer
 
 
@@ -31,6 +32,21 @@ class Scope:
     dataset: Dataset
     layer: Layer
     role: Role
+    blind: Mapping[int, int] = field(default_factory=dict)  # the user's sealed layer for each concept of an open round
+
+    @property
+    def hidden(self) -> frozenset[int]:
+        """The concepts that the user is judging blind, and so is to see in no other layer."""
+        return frozenset(() if self.layer.sealed else self.blind)
+
+    @property
+    def blind_layer(self) -> int | None:
+        """That of the oldest open round in which the user takes part."""
+        return min(self.blind.values(), default=None)
+
+    def require_sight_of(self, concept_id: int | None) -> None:
+        if concept_id in self.blind and not self.layer.sealed:
+            raise PermissionDenied("You are judging this concept blind, so it is hidden here until the round closes.")
 
     def require(self, role: Role) -> None:
         if self.role < role:
@@ -81,7 +97,7 @@ def open_scope(user: User, dataset_id: int, role: Role = Role.VIEWER, layer_id: 
         layer = visible_layers(user, dataset).get(pk=layer_id) if layer_id else teams[0]
     except (Layer.DoesNotExist, ValueError) as error:
         raise Http404("There is no such layer.") from error
-    scope = Scope(user, dataset, layer, Role(memberships[0].role))
+    scope = Scope(user, dataset, layer, Role(memberships[0].role), dict(_blind_concepts(user.pk, dataset_id)))
     scope.require(role)
     return scope
 
@@ -99,3 +115,12 @@ def _dataset(dataset: int) -> QuerySet[Dataset]:
 @prepared
 def _team_layer(dataset: int) -> QuerySet[Layer]:
     return Layer.objects.filter(dataset=dataset, kind=Layer.Kind.TEAM)
+
+
+@prepared_values
+def _blind_concepts(user: int, dataset: int) -> QuerySet[Layer, tuple[int, int]]:
+    return (
+        Layer.objects.filter(dataset=dataset, sealed=True, owner=user)
+        .order_by("-pk")
+        .values_list("sheets__concept", "pk")
+    )

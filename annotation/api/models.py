@@ -4,7 +4,7 @@ from annotation.accounts.models import User
 
 
 class Receipt(models.Model):
-    """The answer to a write that came with an idempotency key."""
+    """The answer to a form, or to a write that came with an idempotency key."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     key = models.CharField(max_length=200)

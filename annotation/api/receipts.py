@@ -8,7 +8,6 @@ from typing import Any
 import orjson
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.utils import timezone
 
 from annotation.api.media import to_json
 from annotation.api.models import Receipt
@@ -26,7 +25,6 @@ def once(call: Call, key: str, write: Callable[[], Any]) -> tuple[Any, bool]:
     if len(key) > MAX_KEY_LENGTH or not key.isprintable():
         raise InputError(f"{HEADER} may have up to {MAX_KEY_LENGTH} printable characters.")
     fingerprint = _fingerprint(call)
-    Receipt.objects.filter(created__lt=timezone.now() - KEPT_FOR).delete()
     with transaction.atomic():
         # A retry that overtakes the first request waits here, on the unique key, until that one has ended.
         receipt, new = Receipt.objects.get_or_create(user=call.user, key=key, defaults={"fingerprint": fingerprint})

@@ -33,7 +33,7 @@ def pack_dataset(dataset: Dataset) -> bytes:
             raise Conflict("The dataset is still being imported.")
         for table in TABLES:
             columns = list(table.fields)
-            rows = list(table.rows(dataset).values_list(*columns))
+            rows = list(table.packed_rows(dataset).values_list(*columns))
             files[table.path] = orjson.dumps({"columns": columns, "rows": rows}, default=_as_text)
             for place, field in enumerate(table.fields.values()):
                 if field.related_model is User:

@@ -5,13 +5,15 @@ from typing import Any
 
 from django.db import models
 
+from annotation.detection.models import Proposal, Run
 from annotation.exchange.models import Snapshot
 from annotation.history.models import Edit, Touch
+from annotation.jobs.models import Job
 from annotation.review.models import CognateSet, Judgment, Loan, Sheet
 from annotation.teams.models import Agreement, Case, Comment, Round
 from annotation.wordlists.models import Concept, Dataset, Form, Language, Layer, Origin
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "cognateweb-archive.json"
 DATASET_FIELDS = ("name", "transcription", "revision", "words_revision", "next_identifier", "branch_order")
 
@@ -21,6 +23,8 @@ class Table:
     name: str
     model: type[models.Model]
     to_dataset: str  # the lookup that leads from a row to its dataset
+    named_by: str = ""  # if given, only the rows that this lookup reaches from a judgment are packed
+    since: int = 1  # the first format that has it
 
     @property
     def path(self) -> str:
@@ -34,6 +38,13 @@ class Table:
         """Removed ones too, which an undo brings back."""
         return self.model._base_manager.filter(**{self.to_dataset: dataset}).order_by("pk")
 
+    def packed_rows(self, dataset: Dataset) -> models.QuerySet[Any]:
+        if not self.named_by:
+            return self.rows(dataset)
+        return self.rows(dataset).filter(
+            pk__in=Judgment.all_objects.filter(layer__dataset=dataset).values(self.named_by)
+        )
+
 
 # Each refers only to itself and to those before it.
 TABLES = (
@@ -42,6 +53,10 @@ TABLES = (
     Table("languages", Language, "dataset"),
     Table("concepts", Concept, "dataset"),
     Table("forms", Form, "dataset"),
+    # Of the machine's work, only the proposals that people accepted.
+    Table("jobs", Job, "dataset", "proposal__run__job", since=2),
+    Table("runs", Run, "layer__dataset", "proposal__run", since=2),
+    Table("proposals", Proposal, "run__layer__dataset", "proposal", since=2),
     Table("sets", CognateSet, "layer__dataset"),
     Table("judgments", Judgment, "layer__dataset"),
     Table("loans", Loan, "layer__dataset"),
@@ -65,9 +80,6 @@ LEFT_BEHIND = {
     "teams.PublishedFile",
     # The machine's work can be done again.
     "detection.Evaluation",
-    "detection.Proposal",
-    "detection.Run",
-    "jobs.Job",
     "trees.Analysis",
     "trees.Material",
     "trees.Part",

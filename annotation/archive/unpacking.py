@@ -15,14 +15,18 @@ from annotation.accounts.models import User
 from annotation.archive.people import accounts_for
 from annotation.archive.tables import DATASET_FIELDS, FORMAT, MANIFEST, TABLES, Table
 from annotation.archive.values import Check, check_for, require
+from annotation.detection.models import Proposal, Run
 from annotation.exchange.snapshots import snapshot_wordlist, snapshots_of
 from annotation.history.draft import BOOKKEEPING
 from annotation.history.draft import TABLES as TRACKED
 from annotation.history.models import Change, Edit, Touch
+from annotation.jobs.kinds import KINDS
+from annotation.jobs.models import Job, State
 from annotation.review.models import CognateSet, Sheet
 from annotation.wordlists.bulk import as_json, insert_rows
-from annotation.wordlists.models import Concept, Dataset, Layer, Origin
+from annotation.wordlists.models import Concept, Dataset, Form, Layer, Origin
 from annotation.wordlists.store import load_wordlist
+from engine.cognates.registry import resolve_names
 from engine.errors import InputError
 from engine.formats import limits
 from engine.formats.archive import Archive
@@ -49,7 +53,8 @@ def unpack_dataset(scope: Scope, archive: Archive, known: Mapping[str, User]) ->
                 raise InputError("The archive is from a newer cognateweb. Upgrade this site to open it.")
             unpacker = Unpacker(scope, accounts_for(scope.dataset, dict(manifest["people"]), known))
             for table in TABLES:
-                unpacker.add_table(table, orjson.loads(archive.get(table.path) or b""))
+                if table.since <= manifest["format"]:
+                    unpacker.add_table(table, orjson.loads(archive.get(table.path) or b""))
             _describe(scope.dataset, manifest["dataset"])
             _check_whole(scope)
     except InputError:
@@ -81,11 +86,12 @@ class Unpacker:
         writers = [(name, checks[name], _writer(table.fields[name])) for name in names]
         for row in rows:
             self._renumber_inner(model, row)
+        present = list(table.rows(self.scope.dataset).values_list("pk", flat=True))
         insert_rows(model, names, [tuple(write(check(row[name])) for name, check, write in writers) for row in rows])
 
         if "id" in table.fields:
             numbers = self.numbers[model]
-            made = table.rows(self.scope.dataset).exclude(pk__in=list(numbers.values())).values_list("pk", flat=True)
+            made = table.rows(self.scope.dataset).exclude(pk__in=present).values_list("pk", flat=True)
             numbers.update(zip([row["id"] for row in rows], made, strict=True))
             for name in inward:
                 linked = [model(pk=numbers[row["id"]], **{name: checks[name](row[name])}) for row in rows if row[name]]
@@ -96,8 +102,8 @@ class Unpacker:
             return check_for(field)
         if field.related_model is Dataset:
             return lambda number: self.scope.dataset.pk
-        if field.related_model not in self.numbers:
-            return lambda number: None  # a proposal, which stayed behind
+        if field.related_model is Proposal:
+            return self.numbers[Proposal].get  # most stay behind
         return lambda number: None if number is None and field.null else self.numbers[field.related_model][number]
 
     def _merge_team_layer(self, rows: list[Row]) -> list[Row]:
@@ -112,6 +118,11 @@ class Unpacker:
         """The numbers that are not foreign keys."""
         if model is Sheet:
             row["letters"] = self._letters(row["letters"])
+        elif model is Job:
+            require(row["state"] == State.DONE and row["kind"] in KINDS, "a job that is not done")
+            row["parameters"], row["result"] = {}, {}
+        elif model is Run:
+            row["report"].pop("regrouped_from", None)
         elif model is Touch:
             row["subject_id"] = self.numbers[SUBJECTS[row["subject"]]][row["subject_id"]]
         elif model is Edit:
@@ -154,10 +165,28 @@ def _check_whole(scope: Scope) -> None:
     """What spans rows, and the limits that any upload must keep."""
     require(not scope.dataset.edits.filter(number__gt=scope.dataset.revision).exists(), "an edit after its last")
     require(Origin.objects.filter(dataset=scope.dataset).exists(), "no origin")
+    for run in Run.objects.filter(layer__dataset=scope.dataset):
+        _check_run(run)
     for layer in scope.layers:
         _check_words(load_wordlist(layer, whole=False))
         for snapshot in snapshots_of(scope.in_layer(layer.pk)):
             _check_words(snapshot_wordlist(snapshot))
+
+
+def _check_run(run: Run) -> None:
+    require(run.revision is not None and resolve_names(run.settings) == run.settings, "a run that is not done")
+    for proposal in run.proposals.all():
+        proposed = proposal.unpack()
+        size = len(proposed.forms)
+        pairs = [len(values) for values in (proposed.probabilities, proposed.distances) if values is not None]
+        is_whole = size == len(proposed.spans) == len(proposed.groups) == len(proposed.certainty)
+        labels = [values for values in (proposed.groups, proposed.samples) if values is not None and values.size]
+        is_whole &= all(values.min() >= 0 and values.max() < size for values in labels)
+        words = Form.all_objects.filter(concept=proposal.concept_id).values_list("identifier", flat=True)
+        require(
+            is_whole and set(pairs) == {size * (size - 1) // 2} and set(proposed.forms) <= set(words),
+            "a wrong proposal",
+        )
 
 
 def _check_words(wordlist: Wordlist) -> None:

@@ -52,7 +52,7 @@ def _check_by_type(field: "models.Field[Any, Any]") -> Check:
         case models.DateTimeField():
             return _moment
         case models.BinaryField():
-            return _packed
+            return _packed if field.name == "content" else b64decode
         case models.JSONField():
             return _such_that(field, lambda value: _has_shape(field.name, value))
     if field.name == "span":

@@ -19,7 +19,7 @@ from annotation.jobs.attempt import Attempt
 from annotation.jobs.kinds import job_kind
 from annotation.jobs.models import State
 from annotation.jobs.signals import tidying
-from annotation.review.models import Judgment, Sheet, Status
+from annotation.review.models import Judgment, Sheet, Status, proposal_field
 from annotation.review.queue import sheets_of
 from annotation.wordlists.models import Dataset, Form, Layer
 from annotation.wordlists.store import load_wordlist
@@ -133,8 +133,8 @@ def prune_after_the_last_run(**signal: Any) -> None:
 
 def _to_propose_again(run: Run) -> set[str]:
     """The concepts that nobody has begun, and those whose words have changed."""
-    pointer = "morpheme_proposal" if run.parameters["morphemes"] else "proposal"
+    pointer = proposal_field(run.parameters["morphemes"])
     begun = Judgment.objects.filter(layer=run.layer_id, author__isnull=False).values("form__concept")
     changed = Form.all_objects.filter(concept=OuterRef("concept"), version__gt=OuterRef(f"{pointer}__run__revision"))
-    wanted = Q(~Q(concept__in=begun), status=Status.OPEN) | Q(**{pointer: None}) | Q(Exists(changed))
+    wanted = Q(~Q(concept__in=begun), status=Status.OPEN, letters={}) | Q(**{pointer: None}) | Q(Exists(changed))
     return set(sheets_of(run.layer).filter(wanted).values_list("concept__identifier", flat=True))

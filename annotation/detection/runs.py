@@ -9,6 +9,7 @@ from annotation.access.scope import Scope
 from annotation.detection.models import Proposal, Run
 from annotation.errors import Conflict
 from annotation.jobs.services import start_job
+from annotation.review.models import proposal_field
 from annotation.review.queue import sheets_of
 from annotation.wordlists.models import Layer
 from engine.cognates.registry import resolve_names
@@ -60,6 +61,6 @@ def current_detection(layer: Layer, *, morphemes: bool = False) -> Detection | N
     run = latest_run(layer, morphemes=morphemes)
     if run is None:
         return None
-    shown = sheets_of(layer).values("morpheme_proposal" if morphemes else "proposal")
+    shown = sheets_of(layer).values(proposal_field(morphemes))
     proposals = Proposal.objects.filter(pk__in=shown).select_related("concept").order_by("concept__position")
     return Detection(run.settings, {one.concept.identifier: one.unpack() for one in proposals}, run.report)

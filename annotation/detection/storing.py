@@ -8,7 +8,7 @@ from django.utils import timezone
 from annotation.detection.models import Proposal, Run
 from annotation.history.editing import lock_dataset
 from annotation.jobs.models import Job
-from annotation.review.models import Judgment, Presence, Sheet
+from annotation.review.models import Judgment, Presence, Sheet, proposal_field
 from annotation.wordlists.models import Layer
 from engine.cognates.result import Detection
 
@@ -28,9 +28,11 @@ def store_run(run: Run, revision: int, detection: Detection, proposals: list[Pro
     run.save()
     Proposal.objects.bulk_create(proposals, batch_size=50)
     if run.settings.use_judgments:
-        pointer = "morpheme_proposal" if run.settings.morphemes else "proposal"
+        pointer = proposal_field(run.settings.morphemes)
         newer = Proposal.objects.filter(pk=OuterRef(pointer), run__gt=run.pk)
         sheets = Sheet.objects.filter(~Exists(newer), layer=run.layer_id, concept__in=run.proposals.values("concept"))
+        if run.automatic:  # what someone has begun while it ran keeps the proposal that they saw
+            sheets = sheets.filter(Q(version__lte=revision) | Q(**{pointer: None}))
         own = Subquery(run.proposals.filter(concept=OuterRef("concept")).values("pk"))
         lock_dataset(run.layer.dataset)  # only now: edits wait from here on
         sheets.update(**{pointer: own})

@@ -1,13 +1,16 @@
 """A language's orthography profile, and what it makes of the language's words."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from django.shortcuts import get_object_or_404
 
 from annotation.access.scope import Scope
 from annotation.history.editing import editing
+from annotation.history.models import Edit
+from annotation.review.models import Judgment
 from annotation.wordlists.models import Form, Language
-from annotation.wordlists.words import set_segments
+from annotation.wordlists.words import follow_segments, set_segments
 from engine import wordlist as plain
 from engine.sounds.profiles import Profile, draft_profile
 from engine.sounds.segmentation import segment
@@ -19,6 +22,7 @@ class Effect:
     form: Form
     segments: tuple[str, ...]  # as the profile reads it
     is_own: bool  # its present segments came with a file or were typed, and do not follow from its spelling
+    unaligned: int  # how many of its alignments the new segments would leave stale
 
     @property
     def differs(self) -> bool:
@@ -42,23 +46,31 @@ def profile_of(language: Language) -> Profile:
 
 def effects_of(scope: Scope, language: Language, profile: Profile) -> list[Effect]:
     saved = language.orthography
+    aligned = defaultdict(list)
+    judgments = Judgment.objects.filter(layer=scope.layer, form__language=language, stale=False).exclude(alignment="")
+    for judgment in judgments.values("form_id", "span", "alignment", "stale"):
+        aligned[judgment["form_id"]].append(judgment)
     effects = []
     for form in language.forms.select_related("concept").order_by("concept__position", "pk"):
+        old, new = tuple(form.segments.split()), profile.segment(form.text)
         followed = ((), segment(form.text, scope.dataset.alphabet), saved.segment(form.text))
-        effects.append(Effect(form, profile.segment(form.text), tuple(form.segments.split()) not in followed))
+        unaligned = sum(bool(follow_segments(one, old, new)["stale"]) for one in aligned[form.pk] if new != old)
+        effects.append(Effect(form, new, old not in followed, unaligned))
     return effects
 
 
 def save_profile(
     scope: Scope, language_id: int, profile: Profile, version: int | None = None, *, replace_own: bool = False
-) -> int:
-    """Keep the profile and segment the language's words by it, in one edit. Gives the number of words changed."""
+) -> tuple[Edit | None, int]:
+    """Keep the profile and segment the language's words by it, in one edit. Gives it, and how many changed."""
     with editing(scope, "profile") as draft:
         language = get_object_or_404(scope.dataset.languages, pk=language_id)
         draft.expect(language, version, language.name)
         effects = effects_of(scope, language, profile)
         changed = [effect for effect in effects if effect.differs and (replace_own or not effect.is_own)]
         set_segments(draft, {effect.form: effect.segments for effect in changed})
+        for effect in effects:
+            draft.update(effect.form, guessed=False)
         draft.update(language, profile=[[rule.grapheme, " ".join(rule.sounds)] for rule in profile.rules])
         draft.summary = f"Saved the orthography profile of {language.name} ({len(changed):,} words segmented anew)"
-    return len(changed)
+    return draft.saved, len(changed)

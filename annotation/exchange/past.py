@@ -14,14 +14,16 @@ from engine.formats.differences import Past
 CORRECTED_BY = {
     **dict.fromkeys(("correct language", "remove language"), "language"),
     **dict.fromkeys(("correct concept", "remove concept"), "concept"),
-    **dict.fromkeys(("correct word", "remove word", "boundary", "profile"), "form"),
+    **dict.fromkeys(("correct word", "remove word", "boundary", "profile", "import"), "form"),
 }
 
 
 def past_of(dataset: Dataset) -> Past:
     changes: dict[str, list[Change]] = defaultdict(list)
     for kind, log in dataset.edits.filter(kind__in=CORRECTED_BY).order_by("number").values_list("kind", "changes"):
-        changes[CORRECTED_BY[kind]] += [change for change in log if change["table"] == CORRECTED_BY[kind]]
+        changes[CORRECTED_BY[kind]] += [
+            change for change in log if change["table"] == CORRECTED_BY[kind] and not change["before"].get("removed")
+        ]
     languages = _with_rows(Language, changes["language"], "identifier", "name")
     concepts = _with_rows(Concept, changes["concept"], "identifier", "name")
     forms = _with_rows(Form, changes["form"], "identifier", "language__identifier", "concept__identifier", "text")

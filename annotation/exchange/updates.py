@@ -145,6 +145,7 @@ def _add_words(draft: Draft, found: Differences) -> dict[str, int]:
             concept_id=concepts[form.concept],
             text=form.text,
             segments=" ".join(form.segments),
+            guessed=form.guessed,
             note=form.note,
             sources=list(form.sources),
             extra=form.extra,
@@ -159,7 +160,10 @@ def _correct_words(draft: Draft, found: Differences) -> None:
     rows = list(draft.dataset.forms.filter(identifier__in=corrected))
     for row in rows:
         after = corrected[row.identifier]
-        draft.update(row, text=after.text, note=after.note, sources=list(after.sources), extra=after.extra)
+        draft.update(
+            row, text=after.text, note=after.note, sources=list(after.sources), extra=after.extra, guessed=after.guessed
+        )
+        draft.update(row, stale=row.stale or row.identifier in found.stale)
     set_segments(draft, {row: corrected[row.identifier].segments for row in rows})
 
 

@@ -112,6 +112,15 @@ def _show_stale(outlook: Outlook, found: tuple[Member, str]) -> Finding:
     return Finding([outlook.member(found[0])], found[1])
 
 
+def _find_left_behind(outlook: Outlook) -> list[Form]:
+    stale = set(outlook.scope.dataset.forms.filter(stale=True).values_list("identifier", flat=True))
+    return [form for form in outlook.survey.wordlist.forms if form.id in stale]
+
+
+def _show_left_behind(outlook: Outlook, form: Form) -> Finding:
+    return Finding([outlook.word(form)], f"Its segments are still {' '.join(form.segments)}")
+
+
 def _find_twins(outlook: Outlook) -> list[list[Form]]:
     from engine.cognates.consistency import entered_twice
 
@@ -160,6 +169,12 @@ CHECKS = {
         "A person’s alignment or slice that no longer fits. The machine’s is shown and used until it is made anew.",
         _find_stale,
         _show_stale,
+    ),
+    "segments": Check(
+        "Segments left behind",
+        "Words whose form was corrected, and whose segments could not follow. Correct them, or say that they fit.",
+        _find_left_behind,
+        _show_left_behind,
     ),
     "twice": Check("Words entered twice", "The same form, in the same language and concept.", _find_twins, _show_twins),
     "unknown": Check(

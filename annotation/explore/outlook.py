@@ -1,6 +1,6 @@
 """A survey as one request sees it: which sets it counts, in what order the languages come, and where links lead."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -38,6 +38,7 @@ class Outlook:
         self.scope = scope
         self.survey = survey_of(scope)
         self.judged_only = request.GET.get("sets") == "judged"
+        self.guessed = request.GET.get("sounds") == "all"  # sounds cut from a spelling count too
         self.comparison = self.survey.judged_only if self.judged_only else self.survey.everything
 
     @cached_property
@@ -53,7 +54,14 @@ class Outlook:
     @property
     def context(self) -> dict[str, Any]:
         """For templates/explore/_basis.html, and for links that keep the choice of sets."""
-        return {"basis": self.survey.basis, "sets_counted": "judged" if self.judged_only else None}
+        return {
+            "basis": self.survey.basis,
+            "sets_counted": "judged" if self.judged_only else None,
+            "sounds_counted": "all" if self.guessed else None,
+        }
+
+    def guessed_words(self, languages: Collection[str]) -> int:
+        return sum(form.guessed and form.language in languages for form in self.survey.wordlist.forms)
 
     def in_order(self, members: Iterable[Member]) -> list[Member]:
         return sorted(members, key=lambda member: self._places.get(member.form.language, 0))

@@ -12,16 +12,18 @@ from functools import cached_property, lru_cache
 from django.db import models
 
 from annotation.access.scope import Scope
-from annotation.review.queue import sheets_of
+from annotation.review.queue import visible_sheets
 from annotation.wordlists.models import Dataset
 from engine.sounds.classes import sound_kind
 from engine.sounds.segmentation import segment
 from engine.wordlist import BOUNDARIES, Transcription
 
 EDGE = "#"
+LITERAL = "\\"
 MAX_QUERY_LENGTH = 200
 
 _ACCENTS = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe20-\ufe2f]")
+_STRESS = str.maketrans("", "", "ˈˌ")
 # Letters that one keyboard types for another.
 _LOOKALIKES = {"ɡ": "g", "ː": ":", "’": "'", "ʼ": "'", "ı": "i", "ł": "l", "ø": "o", "đ": "d"}
 
@@ -42,7 +44,7 @@ class Query:
 def find_words(scope: Scope, query: Query) -> list[int]:
     """The ids of the matching forms, concept by concept."""
     index = _index(scope.dataset, scope.dataset.words_key)
-    names = dict(sheets_of(scope.layer).values_list("concept_id", "concept__name"))
+    names = dict(visible_sheets(scope).values_list("concept_id", "concept__name"))
     text = " ".join(query.text[:MAX_QUERY_LENGTH].split())
     concepts = set(names)
     places: Iterable[int] = range(len(index.ids))
@@ -60,21 +62,21 @@ def find_words(scope: Scope, query: Query) -> list[int]:
 
 
 def fold(text: str) -> str:
-    """Without case, accents and raised letters."""
-    folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    """Without case, accents, stress marks and raised letters."""
+    folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_STRESS)
     for letter, plain in _LOOKALIKES.items():
         folded = folded.replace(letter, plain)
     return folded
 
 
 def matching(query: str, texts: list[str], folded: list[str]) -> list[int]:
-    """The places of the texts that hold the query. Case never counts, and accents only where the query has some."""
+    """The places of the texts that hold the query. Case never counts; accents and stress only where it has some."""
     holds = _test(fold(query))
     places = [place for place, text in enumerate(folded) if holds(text)]
     if fold(query) == _caseless(query):
         return places
-    holds = _test(_caseless(query))
-    return [place for place in places if holds(_caseless(texts[place]))]
+    holds, ignored = _test(_caseless(query)), _STRESS if query == query.translate(_STRESS) else {}
+    return [place for place in places if holds(_caseless(texts[place]).translate(ignored))]
 
 
 def _caseless(text: str) -> str:
@@ -89,11 +91,12 @@ def _test(query: str) -> Callable[[str], object]:
 def _sound_pattern(query: str, inventory: set[str], transcription: Transcription) -> re.Pattern[str]:
     """For segments that each have a space on both sides. Morpheme boundaries may come between the query's sounds."""
     text = unicodedata.normalize("NFC", query).strip(f"{EDGE} ")
+    known = {spelling for sound in inventory for spelling in (_as_typed(sound), sound_key(sound))}
     tokens: list[str] = []
     for part in text.split():
-        pieces = [part] if part in inventory else re.findall(r"[?VC]|[^?VC]+", part)
+        pieces = [part] if _as_typed(part) in known or part.startswith(LITERAL) else re.findall(r"[?VC]|[^?VC]+", part)
         for piece in pieces:
-            is_one_sound = piece in inventory or len(piece) == 1 or " " in text
+            is_one_sound = _as_typed(piece) in known or piece.startswith(LITERAL) or len(piece) == 1 or " " in text
             tokens += [piece] if is_one_sound else segment(piece, transcription)
     choices = ("|".join(re.escape(one) for one in inventory if _fits(token, one, transcription)) for token in tokens)
     start, end = "^" * query.startswith(EDGE), "$" * query.endswith(EDGE)
@@ -101,8 +104,6 @@ def _sound_pattern(query: str, inventory: set[str], transcription: Transcription
 
 
 def _fits(token: str, candidate: str, transcription: Transcription) -> bool:
-    from engine.cognates.evidence import plain_sound
-
     kind = sound_kind(candidate, transcription)
     if token == "?":
         return candidate not in BOUNDARIES
@@ -110,11 +111,35 @@ def _fits(token: str, candidate: str, transcription: Transcription) -> bool:
         return kind == "V"
     if token == "C" and transcription != "asjp":  # where C is a sound
         return kind.isalpha() and kind != "V"
-    return _as_typed(token) in (_as_typed(candidate), _as_typed(plain_sound(candidate)))
+    return is_typed_as(token.removeprefix(LITERAL) or token, candidate)
+
+
+def is_typed_as(token: str, sound: str) -> bool:
+    """With `g` for ɡ, a colon for length, and with or without its stress."""
+    return _as_typed(token) in (_as_typed(sound), sound_key(sound))
+
+
+@lru_cache(maxsize=8192)
+def sound_key(sound: str) -> str:
+    """The same for all the sounds that one search finds."""
+    from engine.cognates.evidence import plain_sound
+
+    return _as_typed(plain_sound(sound))
+
+
+def query_for(sound: str) -> str:
+    """The search for a sound, even one that is written like a wildcard."""
+    return LITERAL + sound if sound in ("?", "V", "C") else sound
 
 
 def _as_typed(sound: str) -> str:
-    return sound.replace("ɡ", "g").replace("ː", ":").replace("\u0361", "").replace("\u035c", "")
+    return (
+        unicodedata.normalize("NFC", sound)
+        .replace("ɡ", "g")
+        .replace("ː", ":")
+        .replace("\u0361", "")
+        .replace("\u035c", "")
+    )
 
 
 class _Index:

@@ -1,6 +1,6 @@
 """A whole layer in memory, kept for as long as nothing in it changes, with what the views work out from it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from annotation.access.scope import Scope
 from annotation.detection.runs import current_detection, latest_run
-from annotation.review.queue import sheets_of
+from annotation.review.queue import proposes_morphemes, sheets_of
 from annotation.wordlists.models import Layer
 from annotation.wordlists.steady import steady_reading
 from annotation.wordlists.store import load_wordlist
@@ -41,7 +41,7 @@ class Comparison:
     def __init__(self, wordlist: Wordlist) -> None:
         self.wordlist = wordlist
         self.findings: dict[str, Sequence[Any]] = {}  # of each check that has been run
-        self._patterns: dict[frozenset[str], list[Pattern]] = {}
+        self._patterns: dict[tuple[frozenset[str], bool], list[Pattern]] = {}
 
     @cached_property
     def sets(self) -> dict[str, FilledSet]:
@@ -55,15 +55,15 @@ class Comparison:
     def shared(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         return shared_cognates(self.members, [language.id for language in self.wordlist.languages])
 
-    def has_patterns(self, languages: frozenset[str]) -> bool:
-        return languages in self._patterns
+    def has_patterns(self, languages: frozenset[str], guessed: bool) -> bool:
+        return (languages, guessed) in self._patterns
 
-    def patterns(self, languages: frozenset[str]) -> "list[Pattern]":
+    def patterns(self, languages: frozenset[str], guessed: bool) -> "list[Pattern]":
         from engine.cognates.patterns import correspondence_patterns
 
-        if languages not in self._patterns:
-            self._patterns[languages] = correspondence_patterns(self.sets.values(), languages)
-        return self._patterns[languages]
+        if not self.has_patterns(languages, guessed):
+            self._patterns[languages, guessed] = correspondence_patterns(self.sets.values(), languages, guessed=guessed)
+        return self._patterns[languages, guessed]
 
 
 @dataclass(slots=True)
@@ -76,16 +76,16 @@ class ConceptRows:
 class Survey:
     """It speaks in the engine's identifiers, and has the primary key of each for links."""
 
-    def __init__(self, layer: Layer, earlier: "Survey | None" = None) -> None:
+    def __init__(self, layer: Layer, earlier: "Survey | None" = None, hidden: Collection[int] = ()) -> None:
         """What has not changed since an earlier survey of the layer is taken from that."""
-        self._layer = layer
+        self._layer, self._hidden = layer, hidden
         with steady_reading():
             self.proposals_state = _proposals_state(layer)
             wordlist = self._load(earlier)
             self.revision = layer.dataset.revision
             self.language_pks = dict(layer.dataset.languages.values_list("identifier", "pk"))
             self.set_pks = dict(layer.sets.values_list("identifier", "pk"))
-            self._run = latest_run(layer) if layer.with_proposals else None
+            self._run = latest_run(layer, morphemes=proposes_morphemes(layer)) if layer.with_proposals else None
         if earlier and earlier.proposals_state == self.proposals_state and "detection" in vars(earlier):
             self.detection = earlier.detection
         self._judged = {judgment.form for judgment in wordlist.judgments}
@@ -98,7 +98,7 @@ class Survey:
 
     @cached_property
     def detection(self) -> Detection | None:
-        """For words or for morphemes, whichever was proposed last."""
+        """For words or for morphemes, whichever was asked for last."""
         return current_detection(self._layer, morphemes=self._run.settings.morphemes) if self._run else None
 
     @cached_property
@@ -108,7 +108,11 @@ class Survey:
 
     def _load(self, earlier: "Survey | None") -> Wordlist:
         """The concepts that have a sheet: in a blind layer, only its round's."""
-        sheets = list(sheets_of(self._layer).values_list("concept__identifier", "concept_id", "version"))
+        sheets = list(
+            sheets_of(self._layer)
+            .exclude(concept__in=self._hidden)
+            .values_list("concept__identifier", "concept_id", "version")
+        )
         self.concept_pks = {name: pk for name, pk, _ in sheets}
         known = earlier._rows if earlier else {}
         self._rows: dict[str, ConceptRows] = {}
@@ -142,18 +146,18 @@ class _Shelf:
 
 
 def survey_of(scope: Scope) -> Survey:
-    shelf = _shelf(scope.layer.pk, scope.dataset.history_key)
+    shelf = _shelf(scope.layer.pk, scope.dataset.history_key, scope.hidden)
     survey = shelf.survey
     if not survey or (survey.revision, survey.proposals_state) != (
         scope.dataset.revision,
         _proposals_state(scope.layer),
     ):
-        survey = shelf.survey = Survey(scope.layer, survey)
+        survey = shelf.survey = Survey(scope.layer, survey, scope.hidden)
     return survey
 
 
 @lru_cache(maxsize=LAYERS_KEPT)
-def _shelf(layer_id: int, history_key: Hashable) -> _Shelf:
+def _shelf(layer_id: int, history_key: Hashable, hidden: frozenset[int]) -> _Shelf:
     return _Shelf()
 
 

@@ -5,6 +5,7 @@ from annotation.explore.views import bibliography, checks, correspondences, dial
 pages = [
     path("words/", words.words, name="words"),
     path("words/<int:form_id>/edit/", dialogs.edit_word, name="word-edit"),
+    path("words/segments/", dialogs.preview_segments, name="word-segments"),
     path("languages/", languages.languages, name="languages"),
     path("languages/add/", dialogs.add_language, name="language-add"),
     path("languages/arrange/", languages.arrange, name="languages-arrange"),

@@ -20,7 +20,7 @@ class _Effects:
 
 
 def clashes_with_later_work(draft: Draft, edit: Edit) -> bool:
-    """Whether reverting it would judge a word twice, misplace a slice, or approve what nobody has seen."""
+    """Whether reverting it would hide later work, judge a word twice, misplace a slice, or approve what nobody saw."""
     later = _standing_since(edit)
     approved = [
         sheet.concept_id for sheet, change in draft.changed(Sheet) if change["after"].get("status") == Status.APPROVED
@@ -28,11 +28,15 @@ def clashes_with_later_work(draft: Draft, edit: Edit) -> bool:
     if approved and later.filter(pk__in=_touching(approved), layer=edit.layer_id).exists():
         return True
     own = _effects(draft.changes)
-    if own == _Effects():
+    hidden = {(one["table"], one["id"]) for one in draft.changes if one["after"].get("removed")}
+    if own == _Effects() and not hidden:
         return False
     concepts = edit.touches.filter(subject=Touch.Subject.CONCEPT).values_list("subject_id", flat=True)
     logs = later.filter(pk__in=_touching(concepts)).values_list("changes", flat=True)
-    theirs = _effects([change for log in logs for change in log])
+    changes = [change for log in logs for change in log]
+    if any((change["table"], change["id"]) in hidden for change in changes):
+        return True
+    theirs = _effects(changes)
     return bool(own.marked & theirs.marked or own.sliced & theirs.segmented or own.segmented & theirs.sliced)
 
 

@@ -1,11 +1,12 @@
 """What follows from any edit, whoever makes it: the rules that keep sets, words and sheets in step."""
 
-from django.db.models import Exists, OuterRef
+from django.template.defaultfilters import pluralize
 
 from annotation.errors import Conflict
 from annotation.history.draft import Draft
 from annotation.history.models import Change
-from annotation.review.models import CognateSet, Judgment, Loan, Sheet, Status, in_layer
+from annotation.review.completeness import unfinished_concepts
+from annotation.review.models import CognateSet, Judgment, Loan, Sheet, Status
 from annotation.wordlists.models import Concept, Form, Language, Layer
 
 
@@ -73,7 +74,7 @@ def add_sheets(draft: Draft) -> None:
 
 
 def update_sheets(draft: Draft, concepts: set[int]) -> None:
-    """Raise their versions, and reopen those that were approved or now have unjudged words."""
+    """Raise their versions, and reopen those that were approved or now have something left to judge."""
     layers = {row.layer_id for row, _ in draft.changed(Judgment)} | {row.layer_id for row, _ in draft.changed(Loan)}
     layers |= {row.layer_id for row, _ in draft.changed(CognateSet)}
     sheets = Sheet.objects.filter(concept__in=concepts)
@@ -89,13 +90,35 @@ def update_sheets(draft: Draft, concepts: set[int]) -> None:
 
 
 def _may_leave_words_unjudged(draft: Draft) -> bool:
-    """Most edits cannot, and are spared the query. An acceptance has judged every word itself."""
-    withdraws = any(row.removed for row, _ in draft.changed(Judgment))
+    """Most edits cannot, and are spared the queries. An acceptance has made sure of it itself."""
+    if draft.kind in ("accept", "accept in bulk"):
+        return False
+    withdraws = any(row.removed for model in (Judgment, Loan) for row, _ in draft.changed(model))
+    slices = any(row.span and "removed" in change["after"] for row, change in draft.changed(Judgment))
     closes = any(sheet.status != Status.OPEN for sheet, _ in draft.changed(Sheet))
-    return draft.changes_words or withdraws or (closes and draft.kind != "accept")
+    return draft.changes_words or withdraws or slices or closes
 
 
 def _incomplete(sheets: list[Sheet]) -> set[int]:
-    judgments = Judgment.all_objects.filter(in_layer(OuterRef(OuterRef("layer"))), form=OuterRef("pk"), removed=False)
-    unjudged = Form.objects.filter(~Exists(judgments), concept=OuterRef("concept"))
-    return set(Sheet.objects.filter(Exists(unjudged), pk__in=[one.pk for one in sheets]).values_list("pk", flat=True))
+    unfinished = {
+        layer: unfinished_concepts(layer, [sheet.concept_id for sheet in sheets if sheet.layer_id == layer])
+        for layer in {sheet.layer_id for sheet in sheets}
+    }
+    return {sheet.pk for sheet in sheets if sheet.concept_id in unfinished[sheet.layer_id]}
+
+
+def full_summary(draft: Draft) -> str:
+    """With what the edit does besides what was asked. An undo or a restore only puts back what was there."""
+    if draft.goes_back:
+        return draft.summary
+    uncited = stale = 0
+    for judgment, change in draft.changed(Judgment):
+        if judgment.layer_id == draft.scope.layer.pk:
+            uncited += "cognate_set_id" in change["before"] and bool(change["before"].get("sources"))
+            stale += "stale" in change["before"] and judgment.stale and bool(judgment.alignment)
+    remarks = [
+        *draft.remarks,
+        *[f"{uncited:,} judgment{pluralize(uncited, ' loses its,s lose their')} citations"] * bool(uncited),
+        *[f"{stale:,} alignment{pluralize(stale, ' is,s are')} now stale"] * bool(stale),
+    ]
+    return "; ".join([draft.summary, *remarks])

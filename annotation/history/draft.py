@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from annotation.access.scope import Scope
 from annotation.errors import Conflict
-from annotation.history.models import Change, Edit
+from annotation.history.models import REDO, RESTORE, UNDO, Change, Edit
 from annotation.review.models import CognateSet, Judgment, Loan, Sheet
 from annotation.wordlists.bulk import insert_instances, update_rows
 from annotation.wordlists.models import Concept, Dataset, Form, Language, Layer
@@ -28,6 +28,7 @@ class Draft:
         self.number = dataset.revision + 1
         self.kind = kind
         self.summary = summary
+        self.remarks: list[str] = []  # what follows from it unasked, which its summary must name
         self.reverts: Edit | None = None
         self.saved: Edit | None = None  # set at the end, unless nothing changed
         self._changes: dict[tuple[type[Tracked], int], tuple[Tracked, Change]] = {}
@@ -88,6 +89,10 @@ class Draft:
 
     def changed(self, model: type[Row]) -> Iterator[tuple[Row, Change]]:
         return ((row, change) for row, change in list(self._changes.values()) if isinstance(row, model))
+
+    @property
+    def goes_back(self) -> bool:
+        return self.kind in (UNDO, REDO, RESTORE)
 
     @property
     def changes_words(self) -> bool:

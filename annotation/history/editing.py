@@ -75,7 +75,7 @@ def _save(draft: Draft, key: str | None) -> None:
         layer=scope.layer,
         author=scope.user,
         kind=draft.kind,
-        summary=draft.summary,
+        summary=consequences.full_summary(draft),
         changes=draft.changes,
         reverts=draft.reverts,
         key=key or None,

@@ -5,7 +5,7 @@ from django.db import models
 from annotation.accounts.models import User
 from annotation.wordlists.models import Dataset, Layer
 
-UNDO, REDO = "undo", "redo"  # kinds of edit
+UNDO, REDO, RESTORE = "undo", "redo", "restore"  # kinds of edit
 
 
 class Change(TypedDict):

@@ -11,7 +11,7 @@ from annotation.detection.models import Proposal
 from annotation.errors import Conflict
 from annotation.history.draft import TABLES, WORD_TABLES, Draft
 from annotation.history.editing import editing
-from annotation.history.models import Change, Edit
+from annotation.history.models import RESTORE, Change, Edit
 from annotation.history.subjects import Subject
 from annotation.review.models import CognateSet, Judgment, Loan, Sheet, Status, read_span
 from annotation.wordlists.models import Concept, Form, Layer
@@ -69,7 +69,7 @@ def restore(scope: Scope, subject: Subject, number: int, revision: int | None) -
     `revision` is the dataset's when its history was seen: a later change to the subject refuses the restore.
     """
     point = f"it was after edit {number}" if number else "it was uploaded"
-    with editing(scope, "restore", f"Restored {subject.title} as {point}") as draft:
+    with editing(scope, RESTORE, f"Restored {subject.title} as {point}") as draft:
         if not 0 <= number <= draft.dataset.revision:
             raise InputError(f"The history has no edit {number}.")
         plan = plan_restore(scope, subject, number)
@@ -114,7 +114,7 @@ def _follow_in_other_layers(draft: Draft, plan: Plan) -> None:
     for judgment in Judgment.all_objects.filter(layer__in=others, removed=False).exclude(span="", alignment=""):
         if word := resegmented.get(judgment.form_id):
             old, new = word.row.segments.split(), word.then("segments").split()
-            draft.update(judgment, **follow_segments(judgment.span, judgment.stale, old, new))
+            draft.update(judgment, **follow_segments(vars(judgment), old, new))
 
 
 def _changed_since(scope: Scope, number: int, concept_id: int | None) -> Past:
@@ -215,4 +215,4 @@ def _fit_to_the_present(scope: Scope, chosen: Iterable[Changed], kept_words: dic
         word = kept_words.get(one.row.form_id)
         if word and "segments" in word.differences and (one.then("span") or one.then("alignment")):
             old, new = word.then("segments").split(), word.row.segments.split()
-            one.earlier |= follow_segments(one.then("span"), one.then("stale"), old, new)
+            one.earlier |= follow_segments(vars(one.row) | one.earlier, old, new)

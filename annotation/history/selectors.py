@@ -7,6 +7,10 @@ from annotation.history.models import Edit, Touch
 def edits_of(scope: Scope) -> QuerySet[Edit]:
     """The layer's history, newest first."""
     edits = Edit.objects.filter(dataset=scope.dataset, layer=scope.layer)
+    if scope.hidden:
+        edits = edits.exclude(
+            pk__in=Touch.objects.filter(subject=Touch.Subject.CONCEPT, subject_id__in=scope.hidden).values("edit")
+        )
     return edits.select_related("author").defer("changes").order_by("-number")
 
 

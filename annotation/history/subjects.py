@@ -26,9 +26,11 @@ def find_subject(scope: Scope, kind: Kind, pk: int | None = None) -> Subject:
     """Removed ones too: their history is the way to bring them back."""
     if kind == "concept":
         concept = get_object_or_404(Concept.all_objects, dataset=scope.dataset, pk=pk)
+        scope.require_sight_of(concept.pk)
         return Subject(kind, concept.pk, f"“{concept.name}”", concept.created_in, concept.removed, concept.pk)
     if kind == "word":
         form = get_object_or_404(Form.all_objects.select_related("language", "concept"), dataset=scope.dataset, pk=pk)
+        scope.require_sight_of(form.concept_id)
         title = f"{form.language.name} {form.text} ‘{form.concept.name}’"
         return Subject(kind, form.pk, title, form.created_in, form.removed, form.concept_id)
     if kind == "set":

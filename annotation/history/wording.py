@@ -128,7 +128,8 @@ class Teller:
         elif table in CAME_AND_WENT and removed is not None:
             yield Line(CAME_AND_WENT[table][removed])
         if "stale" in before and before["stale"] != after["stale"]:
-            yield Line("Alignment or slice marked stale" if after["stale"] else "No longer stale")
+            what = "Segments" if table == "form" else "Alignment or slice"
+            yield Line(f"{what} marked stale" if after["stale"] else "No longer stale")
         for name, label in FIELDS[table].items():
             if name in before and before[name] != after[name]:
                 yield Line(label, self._value(name, before[name]), self._value(name, after[name]))

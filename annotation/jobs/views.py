@@ -30,4 +30,4 @@ def job_bar(request: HttpRequest, user: User, job_id: int) -> HttpResponse:
 @require_POST
 def cancel(request: HttpRequest, user: User, job_id: int) -> HttpResponse:
     cancel_job(get_object_or_404(visible_jobs(user), pk=job_id), user)
-    return redirect("job-bar", job_id)
+    return HttpResponseClientRefresh()

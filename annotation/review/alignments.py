@@ -8,6 +8,7 @@ from annotation.access.scope import Scope
 from annotation.history.models import Edit
 from annotation.review.board import Board, Group, Row
 from annotation.review.change import Seen, changing
+from annotation.review.membership import members_of
 from annotation.review.models import CognateSet, read_span
 from engine.align.multiple import Word
 from engine.align.sets import SetWords, align_sets
@@ -78,7 +79,7 @@ def realign(scope: Scope, seen: Seen, letter: str) -> Edit | None:
     """Hand the set's alignment back to the machine."""
     with changing(scope, seen, "align") as change:
         if cognate_set := change.board.group(letter).cognate_set:
-            for judgment in change.members(cognate_set):
+            for judgment in members_of(change.draft, cognate_set):
                 change.draft.update(judgment, alignment="", stale=False)
             change.draft.update(cognate_set, ignored_columns=[])
         change.say(f"Realigned set {letter}")

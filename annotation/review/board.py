@@ -14,7 +14,9 @@ from annotation.access.scope import Scope
 from annotation.detection.models import Proposal
 from annotation.errors import Conflict
 from annotation.review import queries
-from annotation.review.models import CognateSet, Judgment, Loan, Sheet, read_span
+from annotation.review.completeness import left_to_judge, unjudged_morphemes
+from annotation.review.models import CognateSet, Judgment, Loan, Sheet, proposal_field, read_span
+from annotation.review.queue import proposes_morphemes
 from annotation.wordlists.models import Form
 from annotation.wordlists.ordering import language_order
 from engine.cognates.result import ConceptProposal
@@ -86,6 +88,7 @@ def letter_place(letter: str) -> int:
 
 
 def sheet_of(scope: Scope, concept_id: int) -> Sheet:
+    scope.require_sight_of(concept_id)
     if sheets := queries.sheet(scope.layer.pk, concept_id):
         return sheets[0]
     raise Http404("There is no such concept.")
@@ -95,7 +98,7 @@ class Board:
     def __init__(
         self, scope: Scope, concept_id: int, morphemes: bool | None = False, proposal_id: int | None = NEWEST
     ) -> None:
-        """With `morphemes=None`, the level at which the concept has been judged."""
+        """With `morphemes=None`, the level at which the concept has been judged, or else last been proposed for."""
         self.scope = scope
         self._ids = (scope.layer.pk, concept_id)
         self.sheet = sheet_of(scope, concept_id)
@@ -114,6 +117,20 @@ class Board:
     @cached_property
     def loans(self) -> dict[int, Loan]:
         return {loan.form_id: loan for loan in queries.loans(*self._ids)}
+
+    @cached_property
+    def comments(self) -> dict[Row, list[int]]:
+        """The ids of the comments on each word. Those on a set stand beside its first word."""
+        found = defaultdict(list)
+        for pk, form_id, set_id in queries.commented(*self._ids):
+            in_set = (
+                group.rows[0]
+                for group in self.groups
+                if group.cognate_set and group.cognate_set.pk == set_id and group.rows
+            )
+            if row := self.rows.get(str(form_id)) or next(in_set, None):
+                found[row].append(pk)
+        return dict(found)
 
     @cached_property
     def proposed_at(self) -> int:
@@ -137,6 +154,28 @@ class Board:
     @property
     def sets_shown(self) -> list[Group]:
         return [group for group in self.groups if group.key != UNSORTED]
+
+    @property
+    def unsorted(self) -> list[Row]:
+        """The rows that need a set, and have not even a proposed one."""
+        rows = [row for group in self.groups if group.key == UNSORTED for row in group.rows]
+        return [row for row in rows if row.form.pk not in self.loans]
+
+    @property
+    def unjudged(self) -> int:
+        return len(self.unsorted) + sum(len(group.unjudged) for group in self.sets_shown)
+
+    @cached_property
+    def morphemes_left(self) -> int:
+        """The unjudged morphemes of words that have judged ones. The view of whole words has no rows for them."""
+        spans = defaultdict(list)
+        for judgment in self.judgments:
+            if judgment.span:
+                spans[judgment.form_id].append(read_span(judgment.span))
+        begun = [form for form in self.forms if form.pk in spans]
+        return sum(
+            len(left_to_judge(form.segments.split(), spans[form.pk], is_loan=form.pk in self.loans)) for form in begun
+        )
 
     def is_current(self) -> bool:
         """Any edit to what it holds raises the sheet's version."""
@@ -168,16 +207,22 @@ class Board:
         taken = {group.letter for group in self.groups}
         return next(letter for letter in letters() if letter not in taken)
 
-    def remember_letters(self) -> None:
-        """From now on each set keeps its letter, whatever happens to its neighbours."""
+    def hold(self) -> None:
+        """Once someone has worked here, the sets keep their letters and the sheet its proposal, after an undo too."""
+        sheets = Sheet.objects.filter(pk=self.sheet.pk)
         known = self.sheet.letters | {group.key: group.letter for group in self.sets_shown}
         if known != self.sheet.letters:
-            Sheet.objects.filter(pk=self.sheet.pk).update(letters=known)
+            sheets.update(letters=known)
+        pointer = proposal_field(self.morphemes)
+        if self.proposal and self.proposal.pk != getattr(self.sheet, f"{pointer}_id"):
+            sheets.filter(**{f"{pointer}__run__automatic": True}).update(**{pointer: self.proposal})
 
     def _judged_by_morpheme(self) -> bool:
         if self.judgments:
-            return all(judgment.span for judgment in self.judgments)
-        return (self.sheet.morpheme_proposal_id or 0) > (self.sheet.proposal_id or 0)
+            return all(judgment.span for judgment in self.judgments) or self.morphemes_left > 0
+        if self.sheet.morpheme_proposal_id and self.sheet.proposal_id:
+            return proposes_morphemes(self.scope.layer)
+        return self.sheet.morpheme_proposal_id is not None
 
     def _find_proposal(self, proposal_id: int | None) -> Proposal | None:
         if proposal_id == NEWEST:
@@ -247,8 +292,7 @@ def _morpheme_parts(
         # Files often give a simple word no slice, though it shares its set with morphemes of compounds.
         whole = [j for j in judgments if j.cognate_set_id in morpheme_sets or not form.segments]
         return [((), judgment) for judgment in whole] or [(spans[0], None)]
-    covered = {position for span, _ in parts for position in span}
-    parts += [(span, None) for span in spans if covered.isdisjoint(span)]
+    parts += [(span, None) for span in unjudged_morphemes(form.segments.split(), [span for span, _ in parts])]
     return sorted(parts, key=lambda part: part[0])
 
 

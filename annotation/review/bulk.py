@@ -8,15 +8,13 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from django.db.models import Exists, OuterRef
-
 from annotation.access.scope import Scope
 from annotation.errors import Conflict
 from annotation.history.draft import Draft
 from annotation.history.editing import editing
 from annotation.history.models import Edit
 from annotation.review.board import sounds_of
-from annotation.review.change import reassign
+from annotation.review.membership import reassign, retire_emptied
 from annotation.review.models import CognateSet, Judgment, in_layer, read_span, write_span
 from annotation.review.queue import sheets_of
 from annotation.wordlists.citations import checked_citations
@@ -103,7 +101,7 @@ def judge(
         batch.refuse_overlaps(add)
         added = draft.create(new)
         batch.refuse_doubles([*added, *changed])
-        batch.retire_emptied_sets()
+        retire_emptied(draft, batch.sets_left)
         draft.summary = batch.summary({"added": len(add), "changed": len(change), "withdrew": len(withdraw)})
     return Outcome(draft.saved, added, changed)
 
@@ -189,13 +187,6 @@ class _Batch:
             if counts[one.cognate_set_id, one.form_id, one.span] > 1:
                 raise Conflict(f"That would put {self.forms[one.form_id]} in the same set twice.")
 
-    def retire_emptied_sets(self) -> None:
-        """Unless someone has described them."""
-        members = Judgment.all_objects.filter(cognate_set=OuterRef("pk"), removed=False)
-        for emptied in CognateSet.objects.filter(~Exists(members), pk__in=self.sets_left):
-            if not (emptied.note or emptied.proto_form or emptied.sources):
-                self.draft.remove(emptied)
-
     def summary(self, counts: dict[str, int]) -> str:
         done = {verb: count for verb, count in counts.items() if count}
         if sum(done.values()) == 1:
@@ -221,6 +212,8 @@ class _Batch:
         forms = {row[0]: _Word(*row) for row in reachable.filter(pk__in=ids).values_list(*_Word._fields)}
         if missing := ids - forms.keys():
             raise InputError(f"This layer has no form {min(missing)} to judge.")
+        for form in forms.values():
+            self.draft.scope.require_sight_of(form.concept_id)
         if gone := [form for form in forms.values() if form.removed]:
             raise Conflict(f"{gone[0]} has been removed.")
         return forms

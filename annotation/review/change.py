@@ -12,6 +12,7 @@ from annotation.errors import Conflict
 from annotation.history.draft import Draft
 from annotation.history.editing import editing
 from annotation.review.board import UNSORTED, Board, Group, Row, set_key
+from annotation.review.membership import reassign, retire_emptied
 from annotation.review.models import CognateSet, Judgment, write_span
 from annotation.wordlists.steady import steady_reading
 from engine.errors import InputError
@@ -69,7 +70,7 @@ class BoardChange:
             group.rows = [row for row in group.rows if row not in leaving]
         return sources
 
-    def put_in(self, rows: list[Row], target: Group) -> None:
+    def put_in(self, rows: list[Row], target: Group, *, alone: bool = True) -> None:
         assert target.cognate_set is not None
         members = {(row.form.pk, row.span) for row in target.rows}
         arriving = []
@@ -81,15 +82,14 @@ class BoardChange:
                 self.draft.remove(row.judgment)  # it was in both sets
         for row in arriving:
             if row.judgment:
-                reassign(self.draft, row.judgment, target.cognate_set.pk)
+                reassign(self.draft, row.judgment, target.cognate_set.pk, alone=alone)
             self.board.group_of[row] = target
         self._judge([(row, target) for row in arriving if row.judgment is None], as_proposed=False)
         target.rows += arriving
 
-    def members(self, cognate_set: CognateSet) -> list[Judgment]:
-        """All that the set holds at this point of the edit, under any concept, removed words included."""
-        self.draft.flush()
-        return list(Judgment.all_objects.filter(cognate_set=cognate_set, removed=False))
+    def retire(self, groups: Iterable[Group]) -> None:
+        """For the groups that words have left."""
+        retire_emptied(self.draft, [group.cognate_set.pk for group in groups if group.cognate_set and not group.rows])
 
     def _make_sets(self, groups: list[Group]) -> None:
         sets = self.draft.create([CognateSet(layer=self.draft.scope.layer) for _ in groups])
@@ -120,25 +120,13 @@ class BoardChange:
         self.draft.create(judgments)
 
 
-def reassign(draft: Draft, judgment: Judgment, set_id: int) -> None:
-    draft.update(
-        judgment,
-        cognate_set_id=set_id,
-        author_id=draft.scope.user.pk,
-        proposal_id=None,
-        in_bulk=False,
-        extra={},  # the source's other columns spoke of the old judgment
-        stale=judgment.stale or bool(judgment.alignment),
-    )
-
-
 @contextmanager
 def changing(scope: Scope, seen: Seen, kind: str) -> Iterator[BoardChange]:
     read_ahead = _read_ahead(scope, seen)
     with editing(scope, kind, key=seen.key) as draft:
         change = BoardChange(draft, seen, read_ahead)
         yield change
-        change.board.remember_letters()
+        change.board.hold()
 
 
 def _read_ahead(scope: Scope, seen: Seen) -> Board | None:

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from annotation.access.scope import Scope
 from annotation.detection.models import Proposal
 from annotation.prepared import prepared_values
-from annotation.review.board import Board, Row, sounds_of
+from annotation.review.board import Board, Row
 from annotation.review.models import Judgment, Sheet, Status, in_layer
 from annotation.wordlists.models import Form
 from engine import wordlist as plain
@@ -26,7 +26,7 @@ def explain_pair(board: Board, left: Row, right: Row) -> list[Correspondence]:
     """The columns of their alignment, each with the other concepts in which the two languages show it."""
     layer, alphabet = board.scope.layer, board.scope.dataset.alphabet
     languages = (left.form.language_id, right.form.language_id)
-    sides = [_words_of(language, alphabet, board.scope.dataset.words_key) for language in languages]
+    sides = [_words_of(language, board.scope.dataset.words_key) for language in languages]
     judged = dict(_judgments(layer.pk, *languages))
     proposed = _proposed_sets(board.scope, sides) if layer.with_proposals else {}
     left_words, right_words = (list(chain.from_iterable(side.values())) for side in sides)
@@ -35,10 +35,10 @@ def explain_pair(board: Board, left: Row, right: Row) -> list[Correspondence]:
 
 
 @lru_cache(maxsize=LANGUAGES_KEPT)
-def _words_of(language_id: int, alphabet: plain.Transcription, words_key: Hashable) -> ByConcept:
+def _words_of(language_id: int, words_key: Hashable) -> ByConcept:
     words = defaultdict(list)
     for name, concept_id, concept, text, segments in _words(language_id):
-        words[concept_id].append(plain.Form(name, str(language_id), concept, text, sounds_of(segments, text, alphabet)))
+        words[concept_id].append(plain.Form(name, str(language_id), concept, text, tuple(segments.split())))
     return dict(words)
 
 
@@ -66,7 +66,8 @@ def _sets_by_form(history_key: Hashable, proposal_id: int) -> dict[str, Hashable
 
 @prepared_values
 def _words(language: int) -> QuerySet[Form, tuple[str, int, str, str, str]]:
-    forms = Form.objects.filter(language=language).order_by("pk")
+    """Sounds that are only guessed from a spelling are no evidence."""
+    forms = Form.objects.filter(language=language, guessed=False).exclude(segments="").order_by("pk")
     return forms.values_list("identifier", "concept_id", "concept__name", "text", "segments")
 
 

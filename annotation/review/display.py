@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from django.db import models
+from django.template.defaultfilters import pluralize
 from django.utils.safestring import SafeString, mark_safe
 
 from annotation.review.alignments import Alignment, align_group
@@ -40,7 +41,7 @@ class SetDisplay:
     def title(self) -> str:
         size, unjudged = len(self.group.rows), len(self.group.unjudged)
         if self.state == "unsorted":
-            return f"{size} in no set yet. A letter moves one to that set, and + starts a set."
+            return f"{size} in no set. A letter moves one to that set, + starts a set, and a loan needs none."
         return f"{size - unjudged} judged, {unjudged} proposed" if self.state == "mixed" else f"{size} {self.state}"
 
     @property
@@ -61,7 +62,7 @@ def board_context(board: Board, view: str) -> dict[str, Any]:
         "suggestions": [(one, one.row and board.language_name(one.row)) for one in odds.suggestions()]
         if board.scope.can_edit
         else [],
-        "unjudged": sum(row.judgment is None for row in board.rows.values()),
+        "unjudged": board.unjudged,
     }
     if view == View.GRID:
         context["grid"] = _grid(board, odds)
@@ -123,6 +124,10 @@ def _marks(board: Board, row: Row, alignment: Alignment | None = None) -> list[t
         marks.append(("", note[:300], "note"))
     if judgment and (judgment.stale or (judgment.alignment and alignment and row not in alignment.kept)):
         marks.append(("bad", "The word or its set has changed since it was aligned or sliced. ) keeps it.", "stale"))
+    if comments := len(board.comments.get(row, ())):
+        marks.append(("info", f"{comments} comment{pluralize(comments)} on this word or its set", "@"))
+    if row.form.stale:
+        marks.append(("bad", "The form has changed, and its segments have not. ! corrects or keeps them.", "sounds"))
     if board.proposal and judgment is None and row.form.version and row.form.version > board.proposed_at:
         marks.append(("bad", "The word has changed since this was proposed", "edited"))
     return marks

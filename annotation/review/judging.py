@@ -7,11 +7,14 @@ off confirms what they leave. The rest of the concept stays a proposal until som
 from collections.abc import Sequence
 from dataclasses import replace
 
+from django.template.defaultfilters import pluralize
+
 from annotation.access.scope import Scope
 from annotation.history.editing import editing
 from annotation.history.models import Edit
-from annotation.review.board import UNSORTED, Group, former_key
-from annotation.review.change import BoardChange, Seen, changing, reassign
+from annotation.review.board import UNSORTED, former_key
+from annotation.review.change import BoardChange, Seen, changing
+from annotation.review.membership import fold
 from annotation.review.models import CognateSet, Status
 from engine.errors import InputError
 
@@ -27,9 +30,7 @@ def accept_in_bulk(scope: Scope, concepts: Sequence[Seen]) -> Edit | None:
     summary = f"Accepted {len(concepts)} concept{'s' * (len(concepts) != 1)} in bulk"
     with editing(scope, "accept in bulk", summary) as draft:
         for seen in concepts:
-            change = BoardChange(draft, seen, in_bulk=True)
-            _accept(change)
-            change.board.remember_letters()
+            _accept(BoardChange(draft, seen, in_bulk=True))
     return draft.saved
 
 
@@ -55,7 +56,7 @@ def move(scope: Scope, seen: Seen, keys: Sequence[str], letter: str) -> Edit | N
         sources = change.take_out(arriving)
         change.confirm(target)
         change.put_in(arriving, target)
-        _retire_emptied(change, sources, target)
+        change.retire(sources)
         change.say(f"Moved {change.board.describe(arriving)} to {letter}" if arriving else f"Confirmed set {letter}")
     return change.draft.saved
 
@@ -86,9 +87,9 @@ def merge(scope: Scope, seen: Seen, source_letter: str, letter: str) -> Edit | N
             change.confirm(target)
         else:
             change.confirm(target)
-            change.put_in(rows, target)
+            change.put_in(rows, target, alone=False)
             if source.cognate_set and target.cognate_set:
-                fold(change, source.cognate_set, target.cognate_set)
+                fold(change.draft, source.cognate_set, target.cognate_set)
         change.say(f"Merged {source_letter} into {letter}")
     return change.draft.saved
 
@@ -109,7 +110,7 @@ def split(scope: Scope, seen: Seen, keys: Sequence[str], *, singly: bool = False
             targets = change.new_groups(len(parts))
             for part, target in zip(parts, targets, strict=True):
                 change.put_in(part, target)
-            _retire_emptied(change, sources, targets[0])
+            change.retire(sources)
             change.say(f"Split off {change.board.describe(rows)} as {', '.join(group.letter for group in targets)}")
     return change.draft.saved
 
@@ -122,7 +123,7 @@ def join_set(scope: Scope, seen: Seen, letter: str, set_id: int) -> Edit | None:
         if other is None or other == group.cognate_set:
             raise InputError("Choose another set to link to.")
         if group.cognate_set:
-            fold(change, group.cognate_set, other)
+            fold(change.draft, group.cognate_set, other)
         change.adopt(group, other)
         change.confirm(group)
         change.say(f"Linked set {letter} to set {other.identifier}")
@@ -135,46 +136,20 @@ def unjudge(scope: Scope, seen: Seen, keys: Sequence[str]) -> Edit | None:
         for row in rows:
             if row.judgment:
                 change.draft.remove(row.judgment)
-        for group in change.take_out(rows):
-            emptied = group.cognate_set
-            if emptied and not (emptied.note or emptied.proto_form or emptied.sources or change.members(emptied)):
-                change.draft.remove(emptied)
+        change.retire(change.take_out(rows))
         change.say(f"Withdrew the judgment of {change.board.describe(rows)}")
     return change.draft.saved
 
 
 def _accept(change: BoardChange) -> None:
     board, draft = change.board, change.draft
-    for group in board.groups:
-        if group.key == UNSORTED:
-            raise InputError(f"“{board.concept.name}” has no set yet for {board.describe(group.rows)}.")
+    if board.unsorted:
+        raise InputError(f"“{board.concept.name}” has no set yet for {board.describe(board.unsorted)}.")
+    if not board.morphemes and (left := board.morphemes_left):
+        raise InputError(
+            f"“{board.concept.name}” is partly judged by morphemes, and {left} {pluralize(left, 'is,are')} left. "
+            "Accept it in the view of morphemes."
+        )
     change.confirm(*board.sets_shown)
     if board.sheet.status == Status.OPEN:
         draft.update(board.sheet, status=Status.REVIEWED.value, reviewer_id=draft.scope.user.pk, returned_because="")
-
-
-def _retire_emptied(change: BoardChange, sources: list[Group], heir: Group) -> None:
-    for group in sources:
-        if group.cognate_set and heir.cognate_set and not group.rows and not change.members(group.cognate_set):
-            fold(change, group.cognate_set, heir.cognate_set)
-
-
-def fold(change: BoardChange, source: CognateSet, target: CognateSet) -> None:
-    """The target takes over the source's members, notes and citations; the source leaves a pointer."""
-    held = {(judgment.form_id, judgment.span) for judgment in change.members(target)}
-    for judgment in change.members(source):
-        if (judgment.form_id, judgment.span) in held:
-            change.draft.remove(judgment)
-        else:
-            reassign(change.draft, judgment, target.pk)
-    change.draft.update(
-        target,
-        proto_form=joined(" / ", target.proto_form, source.proto_form),
-        note=joined("\n", target.note, source.note),
-        sources=list(dict.fromkeys([*target.sources, *source.sources])),
-    )
-    change.draft.update(source, removed=True, merged_into_id=target.pk)
-
-
-def joined(separator: str, *texts: str) -> str:
-    return separator.join(dict.fromkeys(text for text in texts if text))

@@ -6,9 +6,8 @@ from annotation.access.scope import Scope
 from annotation.history.models import Edit
 from annotation.review.change import BoardChange, Seen, changing
 from annotation.review.models import Loan
-from annotation.wordlists.citations import checked_citations
 from annotation.wordlists.models import Form
-from annotation.wordlists.words import typed
+from annotation.wordlists.words import typed, write_notes
 
 
 def toggle_doubt(scope: Scope, seen: Seen, keys: Sequence[str]) -> Edit | None:
@@ -34,31 +33,46 @@ def toggle_loan(scope: Scope, seen: Seen, keys: Sequence[str]) -> Edit | None:
 
 
 def annotate_word(
-    scope: Scope, seen: Seen, key: str, *, note: str, sources: Sequence[str], loan: bool, loan_source: str
+    scope: Scope,
+    seen: Seen,
+    key: str,
+    *,
+    note: str | None = None,
+    sources: Sequence[str] | None = None,
+    loan: bool | None = None,
+    loan_source: str | None = None,
 ) -> Edit | None:
-    """The note and citations belong to the word's judgment, so giving any confirms its set. A loan needs no set."""
+    """`None` leaves a field as it is. A note or citation belongs to the word's judgment, and so confirms its set."""
     with changing(scope, seen, "note") as change:
         row = change.board.row(key)
         if (note or sources) and row.judgment is None:
             change.confirm(change.board.group_of[row])
         if row.judgment:
-            cited = checked_citations(scope.dataset, sources, row.judgment.sources)
-            change.draft.update(row.judgment, note=note, sources=cited)
-        names_a_first_lender = bool(loan_source) and row.form.pk not in change.board.loans
-        _set_loan(change, row.form, loan or names_a_first_lender, typed(loan_source))
+            write_notes(change.draft, row.judgment, note, sources)
+        was_loan = row.form.pk in change.board.loans
+        is_loan = (was_loan if loan is None else loan) or (bool(loan_source) and not was_loan)
+        _set_loan(change, row.form, is_loan, loan_source and typed(loan_source))
         change.say(f"Annotated {change.board.describe([row])}")
     return change.draft.saved
 
 
 def describe_set(
-    scope: Scope, seen: Seen, letter: str, *, proto_form: str, note: str, sources: Sequence[str]
+    scope: Scope,
+    seen: Seen,
+    letter: str,
+    *,
+    proto_form: str | None = None,
+    note: str | None = None,
+    sources: Sequence[str] | None = None,
 ) -> Edit | None:
+    """`None` leaves a field as it is."""
     with changing(scope, seen, "describe set") as change:
         group = change.board.group(letter)
         change.confirm(group)
         assert group.cognate_set is not None
-        cited = checked_citations(scope.dataset, sources, group.cognate_set.sources)
-        change.draft.update(group.cognate_set, proto_form=typed(proto_form), note=note, sources=cited)
+        write_notes(change.draft, group.cognate_set, note, sources)
+        if proto_form is not None:
+            change.draft.update(group.cognate_set, proto_form=typed(proto_form))
         change.say(f"Described set {letter}")
     return change.draft.saved
 

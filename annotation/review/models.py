@@ -1,4 +1,4 @@
-"""What people decide. The machine writes nothing here but a sheet's pointers to its newest proposals."""
+"""What people decide. The machine writes nothing here but a sheet's pointers to its proposals."""
 
 from typing import ClassVar
 
@@ -113,3 +113,8 @@ def read_span(text: str) -> Span:
 
 def write_span(span: Span) -> str:
     return " ".join(map(str, span))
+
+
+def proposal_field(morphemes: bool) -> str:
+    """The sheet's pointer to its proposal at this level."""
+    return "morpheme_proposal" if morphemes else "proposal"

@@ -1,12 +1,13 @@
 """Morpheme boundaries, and word-level sets from morpheme-level ones."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from annotation.access.scope import Scope
 from annotation.history.models import Edit
 from annotation.review.board import Group, Row
 from annotation.review.change import Seen, changing
-from annotation.review.models import CognateSet
+from annotation.review.models import CognateSet, write_span
 from annotation.wordlists.models import Form
 from annotation.wordlists.words import set_segments
 from engine.errors import InputError
@@ -29,6 +30,10 @@ def toggle_boundary(scope: Scope, seen: Seen, key: str, index: int) -> Edit | No
             del segments[position - 1]
         else:
             segments.insert(position, "+")
+        if change.board.morphemes and row.judgment and not row.span and row.form.segments:
+            # The simple word stood for its one morpheme. As a slice, that follows its sounds.
+            change.draft.update(row.judgment, span=write_span(tuple(range(len(row.word_segments)))))
+            change.draft.flush()
         set_segments(change.draft, {row.form: segments})
         change.say(f"Segmented {change.board.language_name(row)} {row.form.text} as {' '.join(segments)}")
     return change.draft.saved
@@ -36,14 +41,15 @@ def toggle_boundary(scope: Scope, seen: Seen, key: str, index: int) -> Edit | No
 
 def derive_word_sets(scope: Scope, seen: Seen, *, strict: bool) -> Edit | None:
     """Give a whole-word set to each word that has none: strictly, words that share all morphemes; else, any."""
-    with changing(scope, seen, "derive") as change:
+    with changing(scope, replace(seen, morphemes=True, proposal_id=None), "derive") as change:
         board = change.board
-        if not board.morphemes or any(row.judgment is None for row in board.rows.values()):
-            raise InputError("Judge all morphemes of the concept first.")
+        if board.unsorted:
+            raise InputError(f"Judge all morphemes first: there is no set yet for {board.describe(board.unsorted)}.")
         judged = {judgment.form_id: judgment.cognate_set_id for judgment in board.judgments if not judgment.span}
         parts = defaultdict(list)
         for row in board.rows.values():
-            parts[row.form].append(board.group_of[row].key)
+            if row.judgment:
+                parts[row.form].append(board.group_of[row].key)
         for forms in _group_by_morphemes(parts, strict=strict):
             if new := [form for form in forms if form.pk not in judged]:
                 known = next((board.sets[judged[form.pk]] for form in forms if form.pk in judged), None)

@@ -1,9 +1,10 @@
 """What the concept page loads beside and above its board: the evidence, the heat map and the dialogs."""
 
 import base64
+from typing import Any
 
 import numpy as np
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
 from annotation.access.models import Role
@@ -11,13 +12,12 @@ from annotation.access.rules import member
 from annotation.access.scope import Scope
 from annotation.query import number_in
 from annotation.review.board import Board
+from annotation.review.dialogs import DIALOGS
 from annotation.review.display import View
 from annotation.review.evidence import evidence_context
 from annotation.review.odds import Odds
 from annotation.wordlists.citations import citation_keys
 from annotation.wordlists.steady import steady_reading
-
-DIALOGS = ("annotate", "describe", "correct-word", "add-word")
 
 
 @member()
@@ -47,16 +47,21 @@ def dialog(request: HttpRequest, scope: Scope, concept_id: int, name: str) -> Ht
     if name not in DIALOGS:
         raise Http404
     board = _board_on_screen(request, scope, concept_id)
-    row = board.rows.get(request.GET.get("row", "")) if name == "add-word" else board.row(request.GET.get("row", ""))
-    context = {
-        "board": board,
-        "row": row,
-        "group": row and board.group_of[row],
-        "language": row and board.language_name(row),
-        "loan": row and board.loans.get(row.form.pk),
-        "citation_keys": citation_keys(scope.dataset),
+    return render(request, "review/dialogs/form.html", dialog_context(board, name, request.GET))
+
+
+def dialog_context(board: Board, name: str, held: QueryDict, *, again: bool = False) -> dict[str, Any]:
+    """`again` is for one that was posted and met a conflict: it keeps what was typed."""
+    opened = DIALOGS[name](board, held, held if again else None)
+    return {
+        "action": name,
+        "title": opened.title,
+        "form": opened.form.again() if again else opened.form,
+        "held": opened.held,
+        "removal": opened.remove and "Remove the word",
+        "preview": opened.preview is not None and board.scope.url("word-segments", **opened.preview),
+        "choices": citation_keys(board.scope.dataset),
     }
-    return render(request, f"review/dialogs/{name}.html", context)
 
 
 def _board_on_screen(request: HttpRequest, scope: Scope, concept_id: int) -> Board:

@@ -1,10 +1,13 @@
 """The queries of a board. Each takes ids."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 
 from annotation.detection.models import Proposal, Run
 from annotation.prepared import prepared, prepared_values
 from annotation.review.models import CognateSet, Judgment, Loan, Sheet, in_layer
+from annotation.teams.models import Comment
 from annotation.wordlists.models import Concept, Form
 
 
@@ -57,6 +60,17 @@ def proposal_id(layer: int, proposal: int) -> QuerySet[Proposal, tuple[int]]:
 @prepared
 def run(run: int) -> QuerySet[Run]:
     return Run.objects.filter(pk=run).only("revision")
+
+
+@prepared_values
+def last_asked_for(layer: int) -> QuerySet[Run, tuple[dict[str, Any]]]:
+    runs = Run.objects.filter(layer=layer, automatic=False, revision__isnull=False, parameters__use_judgments=True)
+    return runs.order_by("-pk").values_list("parameters")[:1]
+
+
+@prepared_values
+def commented(layer: int, concept: int) -> QuerySet[Comment, tuple[int, int | None, int | None]]:
+    return Comment.objects.filter(in_layer(layer), concept=concept).values_list("pk", "form", "cognate_set")
 
 
 def _judgments(layer: int, concept: int) -> QuerySet[Judgment]:

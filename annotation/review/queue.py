@@ -7,7 +7,8 @@ from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from annotation.access.scope import Scope
-from annotation.review.models import Judgment, Loan, Sheet, Status
+from annotation.review import queries
+from annotation.review.models import Judgment, Loan, Sheet, Status, proposal_field
 from annotation.wordlists.models import Layer
 
 
@@ -57,6 +58,10 @@ def sheets_of(layer: Layer) -> QuerySet[Sheet]:
     return Sheet.objects.filter(layer=layer, concept__removed=False)
 
 
+def visible_sheets(scope: Scope) -> QuerySet[Sheet]:
+    return sheets_of(scope.layer).exclude(concept__in=scope.hidden)
+
+
 def progress_of(layer: Layer) -> Progress:
     return Progress(
         **sheets_of(layer).aggregate(
@@ -67,9 +72,14 @@ def progress_of(layer: Layer) -> Progress:
     )
 
 
-def queue_of(scope: Scope, order: str = Order.EXPECTED, only: str = Filter.ALL) -> list[Entry]:
+def queue_of(
+    scope: Scope, order: str = Order.EXPECTED, only: str = Filter.ALL, morphemes: bool | None = None
+) -> list[Entry]:
+    """With the proposals for words or for `morphemes`; by default, for whichever were asked for last."""
+    morphemes = proposes_morphemes(scope.layer) if morphemes is None else morphemes
+    pointer = proposal_field(morphemes)
     rows = (
-        sheets_of(scope.layer)
+        visible_sheets(scope)
         .filter(_condition(scope, only))
         .order_by("concept__position", "concept_id")
         .values_list(
@@ -78,9 +88,9 @@ def queue_of(scope: Scope, order: str = Order.EXPECTED, only: str = Filter.ALL) 
             "status",
             "version",
             "assignee__username",
-            "proposal_id",
-            Coalesce("proposal__expected_corrections", "morpheme_proposal__expected_corrections"),
-            F("proposal__lowest_certainty"),
+            pointer,
+            Coalesce(f"{pointer}__expected_corrections", f"{proposal_field(not morphemes)}__expected_corrections"),
+            F(f"{pointer}__lowest_certainty"),
         )
     )
     entries = [Entry(*row) for row in rows]
@@ -92,10 +102,20 @@ def queue_of(scope: Scope, order: str = Order.EXPECTED, only: str = Filter.ALL) 
     return entries
 
 
-def certain_concepts(scope: Scope, certainty: float) -> list[Entry]:
-    """The open concepts whose every word is at least this likely to be in the right set."""
-    entries = queue_of(scope, Order.EASY, Filter.OPEN)
-    return [entry for entry in entries if entry.lowest_certainty is not None and entry.lowest_certainty >= certainty]
+def certain_concepts(scope: Scope, certainty: float, morphemes: bool) -> list[Entry]:
+    """The open concepts whose every word is at least this likely to be in the right set.
+
+    One that someone has begun at the other level, of words or of morphemes, is theirs to finish.
+    """
+    entries = queue_of(scope, Order.EASY, Filter.OPEN, morphemes)
+    judgments = Judgment.objects.filter(layer=scope.layer)
+    other = judgments.filter(span="") if morphemes else judgments.exclude(span="")
+    begun = set(other.values_list("form__concept", flat=True))
+    return [
+        entry
+        for entry in entries
+        if entry.lowest_certainty is not None and entry.lowest_certainty >= certainty and entry.concept_id not in begun
+    ]
 
 
 def _condition(scope: Scope, only: str) -> Q:
@@ -110,3 +130,8 @@ def _condition(scope: Scope, only: str) -> Q:
     if only in Status.values:
         return Q(status=only)
     return Q(assignee=scope.user) if only == Filter.MINE else Q()
+
+
+def proposes_morphemes(layer: Layer) -> bool:
+    """The level of the last run that a person asked for. The runs that follow a review keep both levels up."""
+    return any(parameters["morphemes"] for (parameters,) in queries.last_asked_for(layer.pk))

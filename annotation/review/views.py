@@ -12,6 +12,8 @@ from django.views.decorators.http import require_POST
 from annotation.access.models import Role
 from annotation.access.rules import member
 from annotation.access.scope import Scope
+from annotation.detection.models import Proposal
+from annotation.detection.runs import latest_run
 from annotation.errors import Conflict
 from annotation.history.editing import AlreadyApplied
 from annotation.history.models import Edit, Touch
@@ -21,17 +23,35 @@ from annotation.review import judging
 from annotation.review.actions import Action
 from annotation.review.board import NEWEST, Board, sheet_of
 from annotation.review.change import Seen
+from annotation.review.dialogs import DIALOGS
 from annotation.review.display import View, board_context
+from annotation.review.models import Sheet, Status
+from annotation.review.panels import dialog_context
 from annotation.review.presence import announce
-from annotation.review.queue import Filter, Order, certain_concepts, progress_of, queue_of, sheets_of
+from annotation.review.queue import (
+    Filter,
+    Order,
+    certain_concepts,
+    progress_of,
+    proposes_morphemes,
+    queue_of,
+    sheets_of,
+    visible_sheets,
+)
 from annotation.wordlists.steady import steady_reading
 from engine.errors import InputError
 
 
 @member()
 def start(request: HttpRequest, scope: Scope) -> HttpResponse:
-    """Opens the first concept of the queue."""
+    """Opens the first concept of the queue. For someone who has a blind round to finish, that is the round's."""
     order, only = request.GET.get("order"), request.GET.get("only")
+    if scope.hidden and not request.GET:
+        waiting = Sheet.objects.filter(
+            layer__in=set(scope.blind.values()), status=Status.OPEN, concept__removed=False
+        ).first()
+        if waiting:
+            return redirect(scope.url("review", layer=waiting.layer_id))
     entries = queue_of(scope, order or Order.EXPECTED, only or Filter.ALL)
     if not entries:
         messages.info(request, "There is no such concept to review.")
@@ -42,11 +62,23 @@ def start(request: HttpRequest, scope: Scope) -> HttpResponse:
 @member()
 @never_cache
 def concept(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse:
+    if concept_id in scope.hidden and "HX-Request" not in request.headers:
+        return redirect(scope.url("concept", concept_id, layer=scope.blind[concept_id], word=request.GET.get("word")))
     with steady_reading():
-        context = _board(scope, concept_id, request.GET.get("view"), number_in(request.GET, "proposal"))
+        view, proposal_id = request.GET.get("view"), number_in(request.GET, "proposal")
         if "HX-Request" in request.headers:
-            return render(request, "review/_update.html", context)
-        return render(request, "review/concept.html", context | _queue(request, scope))
+            return render(request, "review/_update.html", _board(scope, concept_id, view, proposal_id))
+        # A reload keeps the proposal that was on the screen, unless someone has asked for new ones since.
+        asked = latest_run(scope.layer, automatic=False)
+        if asked and not Proposal.objects.filter(pk=proposal_id or 0, run__gte=asked.pk).exists():
+            proposal_id = None
+        context = _board(scope, concept_id, view, proposal_id) | _queue(request, scope)
+        wanted = number_in(request.GET, "comment")
+        context["word"] = next((row.key for row, pks in context["board"].comments.items() if wanted in pks), "")
+        context["concepts"] = list(
+            visible_sheets(scope).order_by("concept__position").values_list("concept_id", "concept__name")
+        )
+        return render(request, "review/concept.html", context)
 
 
 @member()
@@ -73,7 +105,14 @@ def act(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse:
     view = action.posted["view"] if shown == concept_id else request.GET.get("view")
     with steady_reading():
         context = _board(scope, shown, view, proposal_id if shown == concept_id else None)
-        return render(request, "review/_update.html", context | {"edit": edit, "refusal": refusal}, status=status)
+        context |= {"edit": edit, "refusal": refusal}
+        if refusal and action.name in DIALOGS:
+            context |= dialog_context(context["board"], action.name, request.POST, again=True)
+        elif edit and edit.kind == "add word":
+            context["word"] = edit.changes[0]["id"]
+        elif edit and edit.reverts_id:
+            context["is_wide"] = edit.touches.filter(subject=Touch.Subject.CONCEPT).count() > 1
+        return render(request, "review/_update.html", context, status=status)
 
 
 @member()
@@ -104,19 +143,22 @@ def accept_certain(request: HttpRequest, scope: Scope) -> HttpResponse:
             messages.success(request, f"{edit.summary}. Undo, on any concept’s page, takes it back.")
         return redirect(scope.url("dataset"))
     certainty = min(number_in(request.GET, "certainty") or 90, 100)
-    entries = certain_concepts(scope, certainty / 100)
+    morphemes = proposes_morphemes(scope.layer)
+    entries = certain_concepts(scope, certainty / 100, morphemes)
     expected = sum(entry.expected_corrections or 0 for entry in entries)
     return render(
-        request, "review/accept_certain.html", {"certainty": certainty, "entries": entries, "expected": expected}
+        request,
+        "review/accept_certain.html",
+        {"certainty": certainty, "entries": entries, "expected": expected, "morphemes": int(morphemes)},
     )
 
 
 def _seen(value: str) -> Seen:
     try:
-        concept_id, version, proposal_id = map(int, value.split(":"))
+        concept_id, version, proposal_id, morphemes = map(int, value.split(":"))
     except ValueError as error:
         raise InputError("The list of concepts is damaged. Reload the page.") from error
-    return Seen(concept_id, version, proposal_id)
+    return Seen(concept_id, version, proposal_id, bool(morphemes))
 
 
 def _board(scope: Scope, concept_id: int, view: str | None, proposal_id: int | None) -> dict[str, Any]:
@@ -145,7 +187,7 @@ def _queue(request: HttpRequest, scope: Scope) -> dict[str, Any]:
 
 def _concept_after(scope: Scope, current: int, wanted: int | None, edit: Edit | None) -> int:
     """The concept to show after an action. An undo may reach back to another, or take this one away."""
-    sheets = sheets_of(scope.layer).order_by("concept__position").values_list("concept_id", flat=True)
+    sheets = visible_sheets(scope).order_by("concept__position").values_list("concept_id", flat=True)
     if edit is None or edit.reverts_id is None:
         return wanted if wanted and sheets.filter(concept=wanted).exists() else current
     touched = list(sheets.filter(concept__in=edit.touches.filter(subject=Touch.Subject.CONCEPT).values("subject_id")))

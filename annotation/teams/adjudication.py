@@ -1,11 +1,11 @@
 """Turning a closed round into the team's judgments."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.dispatch import receiver
 from django.shortcuts import get_object_or_404
 
@@ -14,16 +14,18 @@ from annotation.access.scope import Scope
 from annotation.errors import Conflict
 from annotation.history.draft import Draft
 from annotation.history.editing import edited, editing, lock_dataset
-from annotation.history.models import Edit
+from annotation.history.models import Edit, Touch
 from annotation.review.change import BoardChange, Seen
-from annotation.review.models import Judgment, Status, in_layer
+from annotation.review.completeness import unfinished_concepts
+from annotation.review.models import Judgment, Loan, Sheet, Status, in_layer
 from annotation.review.queue import sheets_of
 from annotation.teams.checks import checked_text, in_team_layer
 from annotation.teams.comparison import Comparison, Item, compare, read_opinions
 from annotation.teams.models import Case, Round
 from annotation.teams.verdicts import Verdict, add_judgments, correct_judgments
-from annotation.wordlists.models import Form
 from engine.errors import InputError
+
+DECIDED = ("removed", "cognate_set_id", "status")  # the fields that a decision sets
 
 
 def cases_of(round_: Round) -> QuerySet[Case]:
@@ -113,10 +115,32 @@ def settle(
 
 
 @receiver(edited)
-def follow_undo(draft: Draft, **signal: Any) -> None:
-    """A disagreement is open again when its decision is undone, and settled when that is redone."""
-    if draft.reverts:
-        Case.objects.filter(edit=draft.reverts).update(settled=Q(settled=False), edit=draft.saved)
+def follow_history(draft: Draft, **signal: Any) -> None:
+    """A case is open again once an undo or a restore takes any of its decision away, and settled once that is back."""
+    if not draft.goes_back or draft.saved is None:
+        return
+    touched = draft.saved.touches.filter(subject=Touch.Subject.CONCEPT).values_list("subject_id", flat=True)
+    cases = Case.objects.filter(round__dataset=draft.dataset, concept__in=touched, edit__isnull=False)
+    for edit in Edit.objects.filter(pk__in=cases.values("edit")):
+        own, lost = cases.filter(edit=edit), _concepts_put_back(edit, touched)
+        own.filter(concept__in=lost).update(settled=False)
+        own.exclude(concept__in=lost).update(settled=True)
+
+
+def _concepts_put_back(decision: Edit, concept_ids: Iterable[int]) -> set[int]:
+    """Those in which a judgment or a loan is as it was before the decision or, if that changed none, the status is."""
+    while decision.reverts:
+        decision = decision.reverts
+    before = {(change["table"], change["id"]): change["before"] for change in decision.changes}
+    put_back: dict[int, bool] = {}
+    for model, concept in ((Judgment, "form__concept"), (Loan, "form__concept"), (Sheet, "concept")):
+        rows = model.all_objects.filter(in_layer(decision.layer_id), **{f"{concept}__in": concept_ids})
+        for row in rows.annotate(about=F(concept)):
+            earlier = before.get((model.__name__.lower(), row.pk))
+            if earlier and not (model is Sheet and row.about in put_back):
+                is_back = all(getattr(row, name) == earlier[name] for name in DECIDED if name in earlier)
+                put_back[row.about] = put_back.get(row.about, False) or is_back
+    return {concept_id for concept_id, is_back in put_back.items() if is_back}
 
 
 def _chosen_sets(comparison: Comparison, choices: Mapping[str, str]) -> list[list[Item]]:
@@ -131,9 +155,8 @@ def _chosen_sets(comparison: Comparison, choices: Mapping[str, str]) -> list[lis
 
 
 def _mark_reviewed(draft: Draft, concept_ids: Collection[int]) -> None:
-    """Those that are open and have no unjudged word left."""
+    """Those that are open and have nothing left to judge."""
     layer = draft.scope.layer
-    judged = Judgment.all_objects.filter(in_layer(layer.pk), form=OuterRef("pk"), removed=False)
-    unfinished = Form.objects.filter(~Exists(judged), concept__in=concept_ids).values("concept")
+    unfinished = unfinished_concepts(layer.pk, concept_ids)
     for sheet in sheets_of(layer).filter(concept__in=concept_ids, status=Status.OPEN).exclude(concept__in=unfinished):
         draft.update(sheet, status=Status.REVIEWED.value, reviewer_id=draft.scope.user.pk, returned_because="")

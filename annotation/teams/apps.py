@@ -5,4 +5,4 @@ class TeamsConfig(AppConfig):
     name = "annotation.teams"
 
     def ready(self) -> None:
-        import annotation.teams.adjudication  # noqa: F401  (it listens for undone edits)
+        import annotation.teams.adjudication  # noqa: F401  (it listens for undos and restores)

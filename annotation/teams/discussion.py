@@ -1,6 +1,7 @@
 """Comments on a concept, a word or a set."""
 
 import re
+from collections.abc import Iterable
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -9,9 +10,9 @@ from django.shortcuts import get_object_or_404
 from annotation.access.models import Role
 from annotation.access.scope import Scope
 from annotation.review.models import Judgment
-from annotation.review.queue import sheets_of
+from annotation.review.queue import visible_sheets
 from annotation.teams.checks import checked_text
-from annotation.teams.models import Comment
+from annotation.teams.models import Comment, Notice
 from annotation.teams.notices import notify
 from annotation.wordlists.models import Form
 from engine.errors import InputError
@@ -21,7 +22,7 @@ MENTION = re.compile(r"(?<![\w.])@([\w.@+-]+)")
 
 def comments_of(scope: Scope) -> QuerySet[Comment]:
     """The layer's comments, oldest first."""
-    comments = Comment.objects.filter(layer=scope.layer, concept__removed=False)
+    comments = Comment.objects.filter(layer=scope.layer, concept__removed=False).exclude(concept__in=scope.hidden)
     return comments.select_related("author", "concept").order_by("pk")
 
 
@@ -31,27 +32,47 @@ def comments_on(scope: Scope, concept_id: int) -> QuerySet[Comment]:
     return comments_of(scope).filter(Q(concept=concept_id) | Q(cognate_set__in=sets))
 
 
+def in_threads(comments: Iterable[Comment]) -> list[Comment]:
+    """Each reply after the comment that it answers."""
+    return sorted(comments, key=lambda comment: (comment.reply_to_id or comment.pk, comment.pk))
+
+
 @transaction.atomic
 def add_comment(
-    scope: Scope, concept_id: int, text: str, *, form_id: int | None = None, set_id: int | None = None
+    scope: Scope,
+    concept_id: int,
+    text: str,
+    *,
+    form_id: int | None = None,
+    set_id: int | None = None,
+    reply_to: int | None = None,
 ) -> Comment:
-    """Those whom it mentions as @name are told, and so are those who commented on the same thing before."""
+    """A reply is about what it answers. Those mentioned as @name are told, and so are those it may answer."""
     scope.require(Role.ANNOTATOR)
-    concept = get_object_or_404(sheets_of(scope.layer).select_related("concept"), concept=concept_id).concept
-    subject = {"concept": concept, "form_id": form_id, "cognate_set_id": set_id}
-    comment = Comment.objects.create(
-        layer=scope.layer,
-        author=scope.user,
-        text=checked_text(text, "comment"),
-        about=_about(scope, concept_id, form_id, set_id),
-        **subject,
-    )
+    concept = get_object_or_404(visible_sheets(scope).select_related("concept"), concept=concept_id).concept
+    others = comments_on(scope, concept_id)
+    comment = Comment(layer=scope.layer, author=scope.user, text=checked_text(text, "comment"))
+    if reply_to is None:
+        comment.concept, comment.form_id, comment.cognate_set_id = concept, form_id, set_id
+        comment.about = _about(scope, concept_id, form_id, set_id)
+    elif answered := others.filter(pk=reply_to).first():
+        comment.concept, comment.form_id, comment.cognate_set_id = (
+            answered.concept,
+            answered.form_id,
+            answered.cognate_set_id,
+        )
+        comment.about, comment.reply_to_id = answered.about, answered.reply_to_id or answered.pk
+    else:
+        raise InputError("The comment that this answers has been deleted.")
+    alike = others.filter(concept=comment.concept, form=comment.form_id, cognate_set=comment.cognate_set_id)
+    asking = Notice.objects.filter(recipient=scope.user, comment__in=others)
+    waiting = {*alike.values_list("author", flat=True), *asking.values_list("author", flat=True)}
+    comment.save()
     mentioned = _mentioned(scope, comment.text)
-    earlier = set(comments_of(scope).filter(**subject).values_list("author", flat=True))
-    where = f"{comment.about} in “{concept.name}”" if comment.about else f"“{concept.name}”"
-    url = scope.url("concept", concept_id, word=form_id)
+    where = f"{comment.about} in “{comment.concept.name}”" if comment.about else f"“{comment.concept.name}”"
+    url = scope.url("concept", comment.concept_id, comment=comment.pk)
     notify(scope, mentioned, f"mentioned you on {where}", url, comment.text, comment)
-    notify(scope, earlier - mentioned, f"replied on {where}", url, comment.text, comment)
+    notify(scope, waiting - mentioned, f"replied on {where}", url, comment.text, comment)
     return comment
 
 

@@ -40,7 +40,7 @@ class Case(models.Model):
     settled = models.BooleanField(default=False)
     adjudicator = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     reason = models.TextField(blank=True)
-    edit = models.ForeignKey(Edit, models.SET_NULL, null=True, related_name="+")  # that settled it, or undid that
+    edit = models.ForeignKey(Edit, models.SET_NULL, null=True, related_name="+")  # that settled it
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "concept"], name="one_case")]
@@ -66,6 +66,7 @@ class Comment(models.Model):
     concept = models.ForeignKey(Concept, models.CASCADE, related_name="+")
     form = models.ForeignKey(Form, models.CASCADE, null=True, related_name="+")
     cognate_set = models.ForeignKey(CognateSet, models.CASCADE, null=True, related_name="+")
+    reply_to = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # the first of its thread
     about = models.TextField(blank=True)  # the word or set as it was then, since either may change
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     text = models.TextField()

@@ -13,13 +13,13 @@ from annotation.accounts.models import User
 from annotation.detection.runs import latest_run, start_run
 from annotation.errors import Conflict
 from annotation.history.editing import lock_dataset
-from annotation.jobs.models import Job
-from annotation.jobs.services import start_job
+from annotation.jobs.models import Job, State
+from annotation.jobs.services import abandon, start_job
 from annotation.review.models import Sheet, Status
 from annotation.teams.adjudication import as_adjudicator, cases_of, compare_concepts, take_over_compared
 from annotation.teams.agreement import measure_agreement
 from annotation.teams.checks import checked_text, chosen_annotators, chosen_concepts, in_team_layer
-from annotation.teams.models import Agreement, Case, Round
+from annotation.teams.models import Agreement, Case, Notice, Round
 from annotation.teams.notices import notify
 from annotation.wordlists.bulk import update_rows
 from annotation.wordlists.models import Layer
@@ -58,9 +58,9 @@ def participants(scope: Scope, round_: Round) -> list[Participant]:
 
 @transaction.atomic
 def open_round(
-    scope: Scope, name: str, concept_ids: Collection[int], user_ids: Collection[int], *, with_proposals: bool = True
+    scope: Scope, name: str, concept_ids: Collection[int], user_ids: Collection[int], *, with_proposals: bool = False
 ) -> Round:
-    """Everyone starts from no judgments at all. Their proposals learn from their own work alone."""
+    """Everyone starts from no judgments at all. Proposals, which raise agreement, learn from their own work alone."""
     scope.require(Role.CURATOR)
     scope = in_team_layer(scope)
     lock_dataset(scope.dataset)
@@ -113,6 +113,24 @@ def close_round(scope: Scope, round_id: int, *, take_over: bool = True) -> Round
         take_over_compared(scope, round_, comparisons)
     notify(scope, people, f"closed “{round_.name}”", scope.url("round", round_.pk))
     return round_
+
+
+@transaction.atomic
+def delete_round(scope: Scope, round_id: int) -> list[Layer]:
+    """Nobody's work goes with it: the layers that hold any are returned, and stay to be read, as after a closing."""
+    lock_dataset(scope.dataset)
+    scope, round_ = as_adjudicator(scope, round_id)
+    layers = list(round_.layers.order_by("pk"))
+    used = [layer for layer in layers if layer.edits.exists() or layer.comments.exists() or layer.snapshots.exists()]
+    round_.layers.update(sealed=False)
+    for layer in set(layers) - set(used):
+        jobs = scope.dataset.jobs.filter(layer=layer)
+        abandon(jobs, State.CANCELLED)
+        jobs.delete()
+        layer.delete()
+    Notice.objects.filter(layer=scope.layer, url=scope.url("round", round_id)).delete()
+    round_.delete()
+    return used
 
 
 def _round_to_close(scope: Scope, round_id: int) -> tuple[Scope, Round]:

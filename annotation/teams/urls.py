@@ -11,6 +11,7 @@ team = [
     path("rounds/new/", rounds.new_round, name="round-new"),
     path("rounds/<int:round_id>/", rounds.round_page, name="round"),
     path("rounds/<int:round_id>/close/", rounds.close, name="round-close"),
+    path("rounds/<int:round_id>/delete/", rounds.delete, name="round-delete"),
     path("rounds/<int:round_id>/take-over/", rounds.take_over, name="round-take-over"),
     path("rounds/<int:round_id>/concepts/<int:concept_id>/", adjudication.compare, name="compare"),
     path("rounds/<int:round_id>/concepts/<int:concept_id>/settle/", adjudication.settle, name="settle"),

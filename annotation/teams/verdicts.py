@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from annotation.history.draft import Draft
-from annotation.review.change import BoardChange, reassign
-from annotation.review.judging import fold, joined
+from annotation.review.change import BoardChange
+from annotation.review.membership import fold, joined, members_of, reassign
 from annotation.review.models import CognateSet, Judgment, Loan
 from annotation.teams.comparison import Comparison, Item, Opinion
 
@@ -58,8 +58,8 @@ def correct_judgments(change: BoardChange, verdict: Verdict, set_ids: Sequence[i
             else:
                 reassign(change.draft, judgments[vote.judgment_id], sets[set_id].pk)
     for left, heir in heirs.items():
-        if not change.members(sets[left]):
-            fold(change, sets[left], sets[heir])
+        if not members_of(change.draft, sets[left]):
+            fold(change.draft, sets[left], sets[heir])
     for form_id in set(verdict.comparison.disputed_loans).intersection(team.loans).difference(verdict.loans):
         change.draft.remove(board.loans[form_id])
 

@@ -22,7 +22,10 @@ from engine.errors import InputError
 
 
 def assign(scope: Scope, concept_ids: Collection[int], user_ids: Collection[int]) -> Edit | None:
-    """Deal the concepts out to these people in turn. With nobody, take them back."""
+    """Deal the concepts out to these people in turn. With nobody, take them back.
+
+    One that counts as reviewed only because a file had judged it is opened, or its assignee would have nothing to do.
+    """
     _require_curator(scope)
     with editing(scope, "assign") as draft:
         people, sheets = chosen_annotators(scope, user_ids), _sheets(scope, concept_ids)
@@ -31,6 +34,13 @@ def assign(scope: Scope, concept_ids: Collection[int], user_ids: Collection[int]
             if person and sheet.assignee_id != person:
                 received[person].append(sheet)
             draft.update(sheet, assignee_id=person)
+        imported = [
+            sheet for sheet in sheets if people and sheet.status == Status.REVIEWED and sheet.reviewer_id is None
+        ]
+        for sheet in imported:
+            draft.update(sheet, status=Status.OPEN.value)
+        if imported:
+            draft.remarks.append(f"opened {_named(imported)}, which nobody here has reviewed yet")
         names = ", ".join(user.username for user in people)
         draft.summary = f"Assigned {_named(sheets)} to {names or 'nobody'}"
         for person, own in received.items():

@@ -111,6 +111,8 @@ class Form(Tracked):
     concept = models.ForeignKey(Concept, models.CASCADE, related_name="forms")
     text = models.TextField()
     segments = models.TextField(blank=True)  # parted by spaces
+    guessed = models.BooleanField(default=False)  # the segments were cut from a spelling that may not be phonetic
+    stale = models.BooleanField(default=False)  # the spelling has changed, and the segments could not follow
     note = models.TextField(blank=True)
     sources = models.JSONField(default=list)
     extra = models.JSONField(default=dict)

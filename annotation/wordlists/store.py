@@ -1,22 +1,28 @@
 """Between the database and the engine's `Wordlist`."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import chain
 from typing import Any, TypeVar
 
 import orjson
 from django.db import transaction
-from django.db.models import QuerySet, Value
+from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models.functions import Coalesce
 
 from annotation.access.models import Membership, Role
 from annotation.access.scope import Scope
 from annotation.accounts.models import User
 from annotation.history.draft import first_free_number
+from annotation.review.completeness import left_to_judge
 from annotation.review.models import CognateSet, Judgment, Loan, Sheet, Status, read_span, write_span
 from annotation.wordlists.bulk import as_json, insert_rows, json_text
 from annotation.wordlists.models import Concept, Dataset, Form, Language, Layer, Origin
 from annotation.wordlists.steady import steady_dataset
 from engine import wordlist as plain
+from engine.formats.cldf.carried import lists_sets
+
+MERGED_INTO = "Merged_Into"  # a column of the exported sets
 
 Carrying = TypeVar("Carrying", plain.Form, plain.CognateSet, plain.Judgment)
 
@@ -80,7 +86,18 @@ def _store_words(dataset: Dataset, wordlist: plain.Wordlist) -> dict[str, int]:
     concepts = dict(dataset.concepts.values_list("identifier", "pk"))
     insert_rows(
         Form,
-        ["dataset_id", "identifier", "language_id", "concept_id", "text", "segments", "note", "sources", "extra"],
+        [
+            "dataset_id",
+            "identifier",
+            "language_id",
+            "concept_id",
+            "text",
+            "segments",
+            "guessed",
+            "note",
+            "sources",
+            "extra",
+        ],
         (
             (
                 dataset.pk,
@@ -89,6 +106,7 @@ def _store_words(dataset: Dataset, wordlist: plain.Wordlist) -> dict[str, int]:
                 concepts[form.concept],
                 form.text,
                 " ".join(form.segments),
+                form.guessed,
                 form.note,
                 as_json(form.sources),
                 as_json(form.extra),
@@ -100,7 +118,7 @@ def _store_words(dataset: Dataset, wordlist: plain.Wordlist) -> dict[str, int]:
 
 
 def store_judgments(layer: Layer, wordlist: plain.Wordlist, forms: dict[str, int]) -> None:
-    """Fill an empty layer. A concept whose words are all judged counts as reviewed."""
+    """Fill an empty layer. A concept with nothing left to judge counts as reviewed."""
     insert_rows(
         CognateSet,
         ["layer_id", "identifier", "proto_form", "note", "sources", "ignored_columns", "extra"],
@@ -149,8 +167,15 @@ def store_judgments(layer: Layer, wordlist: plain.Wordlist, forms: dict[str, int
     Loan.objects.bulk_create(
         Loan(layer_id=layer.pk, form_id=forms[form.id], source=form.loan_source) for form in wordlist.forms if form.loan
     )
-    judged = wordlist.word_sets()
-    complete = {name for name, words in wordlist.forms_by_concept().items() if all(w.id in judged for w in words)}
+    spans = defaultdict(list)
+    for judgment in wordlist.judgments:
+        spans[judgment.form].append(judgment.span)
+    complete = {
+        name
+        for name, words in wordlist.forms_by_concept().items()
+        if any(spans[word.id] for word in words)
+        and not any(left_to_judge(word.segments, spans[word.id], is_loan=word.loan) for word in words)
+    }
     Sheet.objects.bulk_create(
         Sheet(layer=layer, concept=concept, status=Status.REVIEWED if concept.identifier in complete else Status.OPEN)
         for concept in layer.dataset.concepts.all()
@@ -169,9 +194,10 @@ def load_wordlist(layer: Layer, *, whole: bool = True, of_concepts: Collection[i
         forms, judgments = forms.filter(concept__in=of_concepts), judgments.filter(form__concept__in=of_concepts)
     with steady_dataset(dataset):
         wordlist = load_words(layer, forms, whole=whole)
-        wordlist.sets, wordlist.judgments = _load_judgments(layer, judgments, whole=whole)
         if whole and (origin := Origin.objects.filter(dataset=dataset).first()):
             wordlist.bibliography, wordlist.origin = origin.bibliography, origin.carried
+        sets = _load_sets(layer, _retired_sets(layer, wordlist.origin) if whole else {}, whole=whole)
+        wordlist.sets, wordlist.judgments = list(sets.values()), _load_judgments(judgments, sets, whole=whole)
     return wordlist
 
 
@@ -186,10 +212,18 @@ def load_words(layer: Layer, wanted: QuerySet[Form], *, whole: bool) -> plain.Wo
         row.pk: plain.Concept(row.identifier, row.name, row.concepticon_id, row.extra) for row in dataset.concepts.all()
     }
     loans = dict(layer.loans.values_list("form_id", "source"))
-    columns = ["pk", "identifier", "language_id", "concept_id", "text", "segments", "note"]
+    columns = ["pk", "identifier", "language_id", "concept_id", "text", "segments", "guessed", "note"]
     forms = []
-    for pk, name, language, concept, text, segments, note, sources, extra in _rows(wanted, columns, whole):
-        form = plain.Form(name, languages[language].id, concepts[concept].id, text, tuple(segments.split()), note=note)
+    for pk, name, language, concept, text, segments, guessed, note, sources, extra in _rows(wanted, columns, whole):
+        form = plain.Form(
+            name,
+            languages[language].id,
+            concepts[concept].id,
+            text,
+            tuple(segments.split()),
+            note=note,
+            guessed=guessed or not segments,
+        )
         if pk in loans:
             form.loan, form.loan_source = True, loans[pk]
         forms.append(_with_carried(form, sources, extra))
@@ -202,21 +236,41 @@ def load_words(layer: Layer, wanted: QuerySet[Form], *, whole: bool) -> plain.Wo
     )
 
 
-def _load_judgments(
-    layer: Layer, wanted: QuerySet[Judgment], *, whole: bool
-) -> tuple[list[plain.CognateSet], list[plain.Judgment]]:
+def _retired_sets(layer: Layer, origin: dict[str, Any]) -> dict[int, str]:
+    """The merged and emptied sets whose rows in a file must outlive them, each with the ID of its heir, if any."""
+    wanted = Q(merged_into__isnull=False) & ~Q(extra={})
+    removed = CognateSet.all_objects.filter(layer=layer, removed=True)
+    if removed.filter(created_in=0).exists() and lists_sets(origin):
+        wanted |= Q(created_in=0)
+    return dict(
+        removed.filter(wanted).values_list(
+            "pk", Coalesce("merged_into__identifier", Value(""), output_field=TextField())
+        )
+    )
+
+
+def _load_sets(layer: Layer, retired: dict[int, str], *, whole: bool) -> dict[int, plain.CognateSet]:
     sets = {}
+    wanted = CognateSet.all_objects.filter(Q(removed=False) | Q(pk__in=retired), layer=layer)
     columns = ["pk", "identifier", "proto_form", "note", "ignored_columns"]
-    for pk, name, proto_form, note, ignored, sources, extra in _rows(layer.sets.all(), columns, whole):
+    for pk, name, proto_form, note, ignored, sources, extra in _rows(wanted, columns, whole):
         cognate_set = plain.CognateSet(name, proto_form, note, ignored_columns=tuple(ignored))
         sets[pk] = _with_carried(cognate_set, sources, extra)
+        if heir := retired.get(pk):
+            cognate_set.extra[MERGED_INTO] = heir
+    return sets
+
+
+def _load_judgments(
+    wanted: QuerySet[Judgment], sets: dict[int, plain.CognateSet], *, whole: bool
+) -> list[plain.Judgment]:
     judgments = []
     columns = ["identifier", "form__identifier", "cognate_set_id", "span", "doubt", "alignment", "stale", "note"]
     for name, form, set_id, span, doubt, alignment, stale, note, sources, extra in _rows(wanted, columns, whole):
         aligned = () if stale else tuple(alignment.split())
         judgment = plain.Judgment(form, sets[set_id].id, read_span(span) if span else (), doubt, aligned, note, id=name)
         judgments.append(_with_carried(judgment, sources, extra))
-    return list(sets.values()), judgments
+    return judgments
 
 
 def _rows(wanted: QuerySet[Any], columns: list[str], whole: bool) -> QuerySet[Any]:

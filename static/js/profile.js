@@ -1,8 +1,8 @@
 // Keeps an empty rule at the end of an orthography profile.
 
-const rules = document.querySelector(".rules tbody");
-const blank = rules.lastElementChild.cloneNode(true);
-
-rules.addEventListener("input", ({ target }) => {
-  if (rules.lastElementChild.contains(target)) rules.append(blank.cloneNode(true));
+document.addEventListener("input", ({ target }) => {
+  const last = target.closest(".rules tbody > :last-child");
+  if (!last) return;
+  last.after(last.cloneNode(true));
+  for (const field of last.nextElementSibling.querySelectorAll("input")) field.value = "";
 });

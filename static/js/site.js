@@ -1,27 +1,21 @@
 // Behaviour that every page shares.
 
-let toastTimer;
+import "./forms.js";
 
-function toast(text) {
-  const box = document.getElementById("toast");
-  box.textContent = text;
-  box.hidden = false;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (box.hidden = true), 8000);
-}
+// A page that the browser kept for its back button shows a state that may be past.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
-  const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  toast(explained ? xhr.responseText : `That did not work (error ${xhr.status}).`);
-});
-document.addEventListener("htmx:sendError", ({ detail }) => {
-  if (!detail.elt.closest("[data-quiet]")) toast("The server cannot be reached.");
-});
+document.cookie = `cognateweb_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
 
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
-document.addEventListener("change", ({ target }) => {
-  if (target.closest("[data-submit-on-change]")) target.form.requestSubmit();
+// A link or key that is shown once.
+document.addEventListener("htmx:afterSettle", () => {
+  const secret = document.getElementById("secret");
+  if (!secret) return;
+  secret.select();
+  const button = document.getElementById("copy-secret");
+  button.hidden = !navigator.clipboard; // which only HTTPS and localhost have
+  button.onclick = async () => {
+    await navigator.clipboard.writeText(secret.value);
+    button.textContent = "Copied";
+  };
 });

@@ -52,7 +52,7 @@ def test_the_mouse_does_the_same(page, judged):
     page.get_by_role("button", name="Split off").click()
     assert sets_on(page)["C"] == ["Dutch", "Swedish"]
     page.get_by_role("button", name="Merge into").click()
-    word(page, "English").click()
+    page.locator("[data-letter=A] .letter").click()
     assert sets_on(page)["A"] == ["English", "Dutch", "Swedish"]
     page.locator("[data-letter=B] .letter").drag_to(word(page, "English"))
     assert sets_on(page) == {"A": GERMANIC + ROMANCE}

@@ -12,7 +12,7 @@ from annotation.api.fields import Id, Input, Output, Span
 from annotation.api.paging import Lazily
 from annotation.api.routes import Call, Routes
 from annotation.detection.models import Proposal
-from annotation.review.models import CognateSet
+from annotation.review.models import CognateSet, proposal_field
 from annotation.review.queue import sheets_of
 from annotation.wordlists.models import Form
 
@@ -53,7 +53,7 @@ class ProposalFilter(Input):
 def list_proposals(call: Call) -> Lazily:
     """One for each concept. A proposal never changes, and may be older than some judgments."""
     proposals = _visible(call).defer("probabilities")
-    shown = sheets_of(call.scope.layer).values("morpheme_proposal" if call.query.pop("morphemes") else "proposal")
+    shown = sheets_of(call.scope.layer).values(proposal_field(call.query.pop("morphemes")))
     if "run" not in call.query:
         proposals = proposals.filter(pk__in=shown)
     in_order = proposals.filter(**call.query).order_by("concept__position", "concept_id")

@@ -71,6 +71,7 @@ class EffectSerializer(Output):
     before = TextList(source="form.segments")
     after = TextList(source="segments")
     is_own = serializers.BooleanField(help_text="Its segments were given or typed, and change only by `replace_own`.")
+    unaligned = serializers.IntegerField(help_text="Its alignments that the new segments would leave stale.")
 
 
 class Effects(Output):
@@ -122,4 +123,4 @@ def _profile_in(call: Call) -> Profile:
 
 def _save(call: Call, language_id: int, profile: Profile) -> dict[str, int]:
     version, replace_own = call.body["version"], call.body["replace_own"]
-    return {"changed": orthography.save_profile(call.scope, language_id, profile, version, replace_own=replace_own)}
+    return {"changed": orthography.save_profile(call.scope, language_id, profile, version, replace_own=replace_own)[1]}

@@ -7,11 +7,9 @@ from annotation.access.models import Role
 from annotation.access.rules import member
 from annotation.access.scope import Scope
 from annotation.detection.runs import latest_run
-from annotation.errors import Conflict
 from annotation.exchange.exports import export
 from annotation.exchange.snapshots import snapshots_of, take_snapshot
 from annotation.query import number_in
-from engine.errors import InputError
 from engine.formats.matrices import MATRIX_FORMATS
 
 
@@ -39,9 +37,6 @@ def download(request: HttpRequest, scope: Scope) -> HttpResponseBase:
 @member(Role.ANNOTATOR)
 @require_POST
 def new_snapshot(request: HttpRequest, scope: Scope) -> HttpResponse:
-    try:
-        snapshot = take_snapshot(scope, request.POST.get("name", ""))
-        messages.success(request, f"Took the snapshot “{snapshot.name}”.")
-    except (InputError, Conflict) as error:
-        messages.error(request, str(error))
+    snapshot = take_snapshot(scope, request.POST.get("name", ""))
+    messages.success(request, f"Took the snapshot “{snapshot.name}”.")
     return redirect(scope.url("exports"))

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -43,7 +43,9 @@ def demo(request: HttpRequest, user: User) -> HttpResponse:
 
 @signed_in
 def import_preview(request: HttpRequest, user: User, upload_id: int) -> HttpResponse:
-    waiting = get_object_or_404(Upload, pk=upload_id, owner=user, dataset=None, taken=False)
+    waiting = Upload.objects.filter(pk=upload_id, owner=user, dataset=None, taken=False).first()
+    if waiting is None:
+        return _gone(request, upload_id, "home")
     options, name = options_in(request.POST), request.POST.get("name", PurePath(waiting.name).stem)
     is_aside = request.POST.get("judgments") == "aside"
     if "import" in request.POST:
@@ -69,7 +71,9 @@ def add_file(request: HttpRequest, scope: Scope) -> HttpResponse:
 @member(Role.CURATOR)
 def update_preview(request: HttpRequest, scope: Scope, upload_id: int) -> HttpResponse:
     require_updater(scope)
-    waiting = get_object_or_404(Upload, pk=upload_id, owner=scope.user, dataset=scope.dataset, taken=False)
+    waiting = Upload.objects.filter(pk=upload_id, owner=scope.user, dataset=scope.dataset, taken=False).first()
+    if waiting is None:
+        return _gone(request, upload_id, scope.url("add-file"))
     options = options_in(request.POST)
     choices = Choices(
         judgments=next((each for each in Judgments if each == request.POST.get("judgments")), Judgments.LAYER),
@@ -112,6 +116,14 @@ def _turn_back(request: HttpRequest, waiting: Upload, preview: Preview | None, p
     waiting.delete()
     if preview:
         messages.error(request, preview.error)
+    return redirect(page)
+
+
+def _gone(request: HttpRequest, upload_id: int, page: str) -> HttpResponse:
+    """Where the back button leads after an import."""
+    if Upload.objects.filter(pk=upload_id, taken=False).exists():
+        raise Http404  # it waits, but not for this person or dataset
+    messages.info(request, "That file has been imported or discarded.")
     return redirect(page)
 
 

@@ -60,23 +60,21 @@ def profile_page(request: HttpRequest, scope: Scope, language_id: int) -> HttpRe
     profile = profile_of(language)
     rules = _rules_in(request.POST) if "grapheme" in request.POST else _rules_of(profile)
     version = number_in(request.POST, "version")
-    try:
-        if file := request.FILES.getlist("file"):
-            limits.check_size(file[0].size or 0, limits.PROFILE_BYTES, "The profile")
-            profile = read_profile(file[0].read())
-            rules = _rules_of(profile)
-            messages.info(request, "The file’s rules are loaded below. Nothing changes until you save.")
-        elif request.method == "POST":
-            profile = parse_rules(rules)
-        if "save" in request.POST:
-            changed = save_profile(scope, language.pk, profile, version, replace_own="replace_own" in request.POST)
-            messages.success(request, f"Saved the profile. {changed:,} words have new segments.")
+    if file := request.FILES.getlist("file"):
+        limits.check_size(file[0].size or 0, limits.PROFILE_BYTES, "The profile")
+        profile = read_profile(file[0].read())
+        rules = _rules_of(profile)
+        messages.info(request, "The file’s rules are loaded below. Nothing changes until you save.")
+    elif request.method == "POST":
+        profile = parse_rules(rules)
+    if "save" in request.POST:
+        try:
+            edit, _ = save_profile(scope, language.pk, profile, version, replace_own="replace_own" in request.POST)
+            messages.success(request, f"{edit.summary}." if edit else "Nothing has changed.")
             return redirect(scope.url("profile", language.pk))
-    except InputError as error:
-        messages.error(request, str(error))
-    except Conflict as error:
-        messages.error(request, f"{error} Saving again replaces that with the rules below.")
-        version = None
+        except Conflict as error:
+            messages.error(request, f"{error} Saving again replaces that with the rules below.")
+            version = None
     context = {
         "rules": [rule[1:] for rule in rules] + [("", "")] * BLANK_RULES,
         "version": language.version if version is None else version,
@@ -113,7 +111,7 @@ def _rules_in(form: QueryDict) -> list[tuple[int, str, str]]:
 
 
 def _preview(request: HttpRequest, scope: Scope, language: Language, profile: Profile) -> dict[str, Any]:
-    """The words that would change come first."""
+    """The words that would change come first, and of those the ones that would lose an alignment."""
     effects = effects_of(scope, language, profile)
     replace_own = "replace_own" in request.POST
     rows = [(effect, effect.differs and (replace_own or not effect.is_own)) for effect in effects]
@@ -123,8 +121,11 @@ def _preview(request: HttpRequest, scope: Scope, language: Language, profile: Pr
         "replace_own": replace_own,
         "total": len(effects),
         "changing": sum(changes for _, changes in rows),
+        "unaligned": sum(effect.unaligned for effect, changes in rows if changes),
         "own": sum(effect.is_own and effect.differs for effect in effects),
         "uncovered": [sound for sound, _ in uncovered.most_common(40)],
         "digraphs": likely_digraphs((effect.form.text for effect in effects), profile)[:20],
-        "effects": sorted(rows, key=lambda row: (not row[1], not row[0].differs))[:WORDS_PREVIEWED],
+        "effects": sorted(rows, key=lambda row: (not row[1], not row[0].unaligned, not row[0].differs))[
+            :WORDS_PREVIEWED
+        ],
     }

@@ -34,12 +34,18 @@ class SetsCounted(Input):
     sets = serializers.ChoiceField(["all", "judged"], default="all", help_text="`all` counts proposed sets too.")
 
 
-class TwoLanguages(SetsCounted):
+class SoundsCounted(SetsCounted):
+    sounds = serializers.ChoiceField(
+        ["known", "all"], default="known", help_text="`all` counts those guessed from a spelling too."
+    )
+
+
+class TwoLanguages(SoundsCounted):
     left = Id()
     right = Id()
 
 
-class LanguageGroup(SetsCounted):
+class LanguageGroup(SoundsCounted):
     group = serializers.CharField(required=False, help_text="By default, all languages.")
 
 
@@ -101,7 +107,7 @@ def list_correspondences(call: Call) -> Lazily:
     left, right = (outlook.languages.get(call.query[side]) for side in ("left", "right"))
     if left is None or right is None or left is right:
         raise InputError("Give two different languages of this dataset.")
-    found = pair_correspondences(outlook.comparison.sets.values(), left.id, right.id)
+    found = pair_correspondences(outlook.comparison.sets.values(), left.id, right.id, guessed=outlook.guessed)
     return Lazily(found, partial(_describe_patterns, outlook.survey))
 
 
@@ -110,7 +116,7 @@ def list_patterns(call: Call) -> Lazily:
     """Correspondence patterns across many languages, the commonest first."""
     outlook, group = Outlook(call.request, call.scope), call.query.get("group")
     languages = frozenset(one.id for one in outlook.languages.values() if group in (None, one.group))
-    return Lazily(outlook.comparison.patterns(languages), partial(_describe_patterns, outlook.survey))
+    return Lazily(outlook.comparison.patterns(languages, outlook.guessed), partial(_describe_patterns, outlook.survey))
 
 
 @routes.get("shared-cognates/", Role.VIEWER, query=SetsCounted, returns=SharedCognates)

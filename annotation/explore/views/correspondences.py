@@ -14,6 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 from annotation.access.rules import member
 from annotation.access.scope import Scope
 from annotation.explore.outlook import Outlook
+from annotation.explore.search import is_typed_as
 from annotation.explore.views.dialogs import groups_of
 from annotation.query import number_in
 from annotation.tags import sound_cells
@@ -40,11 +41,12 @@ def pair(request: HttpRequest, scope: Scope) -> HttpResponse:
     if len(outlook.languages) > 1:
         left_id, right_id = _chosen_pair(request, outlook)
         left, right = outlook.languages[left_id], outlook.languages[right_id]
-        found = pair_correspondences(outlook.comparison.sets.values(), left.id, right.id)
+        found = pair_correspondences(outlook.comparison.sets.values(), left.id, right.id, guessed=outlook.guessed)
         wanted = {left.id: request.GET.get("a"), right.id: request.GET.get("b")}
         chosen = next((one for one in found if one.sounds == wanted), None) or _most_telling(found, scope)
         context |= {
             "languages": sorted((one.name, pk) for pk, one in outlook.languages.items()),
+            "guessed": outlook.guessed_words({left.id, right.id}),
             "left_id": left_id,
             "right_id": right_id,
             "left": left,
@@ -64,14 +66,16 @@ def patterns(request: HttpRequest, scope: Scope) -> HttpResponse:
     languages, names = _languages_of_group(request, outlook)
     kind, sound = request.GET.get("kind", ""), request.GET.get("sound", "").strip()
     context = outlook.context | {"groups": groups_of(scope), "kinds": KINDS, "kind": kind, "sound": sound}
-    context |= {"group": request.GET.get("group", ""), "languages": languages}
-    is_quick = outlook.comparison.has_patterns(names) or len(outlook.survey.wordlist.forms) <= ALIGNED_AT_ONCE
+    context |= {"group": request.GET.get("group", ""), "languages": languages, "guessed": outlook.guessed_words(names)}
+    is_quick = (
+        outlook.comparison.has_patterns(names, outlook.guessed) or len(outlook.survey.wordlist.forms) <= ALIGNED_AT_ONCE
+    )
     if not is_quick and "HX-Request" not in request.headers:
         return render(request, "explore/patterns.html", context | {"waiting": True})
     found = [
         one
-        for one in outlook.comparison.patterns(names)
-        if (not sound or sound in one.sounds.values())
+        for one in outlook.comparison.patterns(names, outlook.guessed)
+        if (not sound or any(is_typed_as(sound, reflex) for reflex in set(one.sounds.values())))
         and (not kind or kind == _kind_of(one.commonest_sound, scope.dataset.alphabet))
     ]
     page = Paginator(found, PATTERNS_A_PAGE).get_page(request.GET.get("page"))
@@ -85,7 +89,7 @@ def pattern(request: HttpRequest, scope: Scope) -> HttpResponse:
     outlook = Outlook(request, scope)
     languages, names = _languages_of_group(request, outlook)
     home, column = outlook.comparison.sets.get(request.GET.get("set", "")), number_in(request.GET, "column")
-    candidates = outlook.comparison.patterns(names)
+    candidates = outlook.comparison.patterns(names, outlook.guessed)
     found = next((one for one in candidates if any(s.home is home and s.column == column for s in one.sites)), None)
     if found is None:
         messages.info(request, "The sets have changed, and that pattern with them.")

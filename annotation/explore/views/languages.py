@@ -14,6 +14,7 @@ from annotation.access.models import Role
 from annotation.access.rules import member
 from annotation.access.scope import Scope
 from annotation.explore.outlook import Outlook
+from annotation.explore.search import query_for, sound_key
 from annotation.explore.views.dialogs import groups_of
 from annotation.history.in_place import edit_in_place
 from annotation.query import number_in
@@ -82,6 +83,7 @@ def language(request: HttpRequest, scope: Scope, language_id: int) -> HttpRespon
         ],
         "relatives": _relatives(outlook, shown),
         "inventory": _inventory(forms, scope),
+        "spelt": outlook.guessed_words({shown.id}),
     }
     return render(request, "explore/language.html", context | outlook.context)
 
@@ -124,8 +126,12 @@ def _relatives(outlook: Outlook, shown: Language) -> list[dict[str, Any]]:
     return sorted(found, key=lambda one: -one["share"])[:RELATIVES_SHOWN]
 
 
-def _inventory(forms: list[Form], scope: Scope) -> list[tuple[str, int]]:
-    """Each sound with the number of words that have it: consonants, then vowels, then the rest."""
-    counts = Counter(sound for form in forms for sound in set(form.segments) - BOUNDARIES)
-    kinds = {sound: DOLGOPOLSKY_CLASSES.index(sound_kind(sound, scope.dataset.alphabet)) for sound in counts}
-    return sorted(counts.items(), key=lambda item: (kinds[item[0]], -item[1], item[0]))
+def _inventory(forms: list[Form], scope: Scope) -> list[tuple[str, str, int]]:
+    """Each sound, the search for it, and how many words that finds: consonants, then vowels, then the rest."""
+    from engine.cognates.evidence import plain_sound
+
+    counts = Counter(key for form in forms for key in set(map(sound_key, form.segments)) - BOUNDARIES)
+    sounds = {sound_key(sound): plain_sound(sound) for form in forms for sound in form.segments}
+    kinds = {key: DOLGOPOLSKY_CLASSES.index(sound_kind(sounds[key], scope.dataset.alphabet)) for key in counts}
+    in_order = sorted(counts, key=lambda key: (kinds[key], -counts[key], key))
+    return [(sounds[key], query_for(sounds[key]), counts[key]) for key in in_order]

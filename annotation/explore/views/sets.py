@@ -10,12 +10,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from annotation.access.models import Role
 from annotation.access.rules import member
 from annotation.access.scope import Scope
+from annotation.errors import Conflict
 from annotation.explore import sets as services
 from annotation.explore.bibliography import sources_of
-from annotation.explore.forms import LinkForm, SetForm
+from annotation.explore.forms import LinkForm
 from annotation.explore.outlook import Outlook
 from annotation.explore.search import fold, matching
-from annotation.explore.views.dialogs import show_dialog
+from annotation.explore.views.dialogs import in_dialog, run_dialog
 from annotation.history.in_place import edit_in_place, posted
 from annotation.history.subjects import find_subject
 from annotation.history.timeline import entries_of, steps_of
@@ -23,9 +24,11 @@ from annotation.query import number_in
 from annotation.review.alignments import align_rows
 from annotation.review.board import Board, Row
 from annotation.review.change import Seen
+from annotation.review.forms import SetForm
 from annotation.review.judging import join_set
+from annotation.review.membership import living_heir
 from annotation.review.models import CognateSet, Judgment, Loan, read_span
-from annotation.review.queue import sheets_of
+from annotation.review.queue import visible_sheets
 from annotation.tags import sound_cells
 from annotation.wordlists.citations import CITATION, citation_keys
 from annotation.wordlists.ordering import language_order
@@ -34,7 +37,12 @@ from engine.cognates.members import FilledSet, Member
 SETS_A_PAGE = 100
 EXAMPLES = 5
 EDITS_SHOWN = 5
-FILTERS = {"": "All sets", "spanning": "Spanning concepts", "described": "With a proto-form or note"}
+FILTERS = {
+    "": "All sets",
+    "spanning": "Spanning concepts",
+    "described": "With a proto-form or note",
+    "empty": "Without words",
+}
 
 
 @member()
@@ -45,7 +53,8 @@ def set_list(request: HttpRequest, scope: Scope) -> HttpResponse:
     if query:
         texts = [_searched_text(outlook, home) for home in found]
         found = [found[place] for place in matching(query, texts, [fold(text) for text in texts])]
-    found.sort(key=lambda home: -len(home.languages))
+    named = fold(query).removeprefix("set ")
+    found.sort(key=lambda home: (fold(home.cognate_set.id) != named, -len(home.languages)))
     page = Paginator(found, SETS_A_PAGE).get_page(request.GET.get("page"))
     rows = [
         {
@@ -62,17 +71,19 @@ def set_list(request: HttpRequest, scope: Scope) -> HttpResponse:
 
 @member()
 def one_set(request: HttpRequest, scope: Scope, set_id: int) -> HttpResponse:
-    found = services.living_heir(scope, set_id)
+    found = living_heir(scope, set_id)
     if found.pk != set_id:
         messages.info(request, f"That set has been merged into set {found.identifier}.")
         return redirect(scope.url("set", found.pk))
     if found.removed:
         return redirect(scope.url("history-set", found.pk))
-    steps = steps_of(scope, find_subject(scope, "set", set_id))
+    steps, absorbed = steps_of(scope, find_subject(scope, "set", set_id)), services.absorbed_by(found)
     context = {
         "set": found,
         "members": _members(scope, found),
         "citations": _citations(scope, found.sources),
+        "absorbed": absorbed,
+        "source_rows": [row for one in (found, *absorbed) for row in services.source_rows(scope.dataset, one)],
         "entries": entries_of(scope, steps[:EDITS_SHOWN], limit=0),
     }
     return render(request, "explore/set.html", context)
@@ -80,23 +91,37 @@ def one_set(request: HttpRequest, scope: Scope, set_id: int) -> HttpResponse:
 
 @member(Role.ANNOTATOR)
 def describe(request: HttpRequest, scope: Scope, set_id: int) -> HttpResponse:
-    if request.method == "POST":
-        given = posted(SetForm(request.POST))
-        return edit_in_place(request, scope, lambda: services.describe_set(scope, set_id, **given))
     found = get_object_or_404(scope.layer.sets, pk=set_id)
-    return show_dialog(request, f"Set {found.identifier}", SetForm(initial=vars(found)), citation_keys(scope.dataset))
+    form = SetForm(request.POST or None, initial=vars(found))
+    return run_dialog(
+        request,
+        scope,
+        f"Set {found.identifier}",
+        form,
+        lambda: services.describe_set(scope, set_id, found.version, **form.touched()),
+        choices=citation_keys(scope.dataset),
+    )
 
 
 @member(Role.ANNOTATOR)
 def link(request: HttpRequest, scope: Scope, set_id: int) -> HttpResponse:
     """Take a judged or proposed set of another concept into this one."""
-    if request.method == "POST":
-        given = posted(LinkForm(request.POST))
-        seen = Seen(given["concept"], given["version"], given["proposal"], given["morphemes"])
+    if request.method != "POST":
+        return _link_dialog(request, scope, set_id, number_in(request.GET, "concept"))
+    given = posted(LinkForm(request.POST))
+    seen = Seen(given["concept"], given["version"], given["proposal"], given["morphemes"])
+    try:
         return edit_in_place(request, scope, lambda: join_set(scope, seen, given["letter"], set_id))
+    except Conflict as conflict:
+        return in_dialog(_link_dialog(request, scope, set_id, seen.concept_id, f"Not linked. {conflict}"))
+
+
+def _link_dialog(
+    request: HttpRequest, scope: Scope, set_id: int, chosen: int | None, refusal: str = ""
+) -> HttpResponse:
     found = get_object_or_404(scope.layer.sets, pk=set_id)
     members = list(found.judgments.values_list("form__language_id", "form__text", "form__concept_id", "span"))
-    sheets = sheets_of(scope.layer).exclude(concept__in={concept for _, _, concept, _ in members})
+    sheets = visible_sheets(scope).exclude(concept__in={concept for _, _, concept, _ in members})
     concepts = dict(sheets.values_list("concept_id", "concept__name"))
     words = {(language, text) for language, text, _, _ in members}
     same = scope.dataset.forms.filter(text__in={text for _, text in words})
@@ -104,10 +129,11 @@ def link(request: HttpRequest, scope: Scope, set_id: int) -> HttpResponse:
     by_name = sorted(concepts.items(), key=lambda item: fold(item[1]))
     context: dict[str, Any] = {
         "set": found,
+        "refusal": refusal,
         "alike": [one for one in by_name if one[0] in alike],
         "concepts": [one for one in by_name if one[0] not in alike],
     }
-    chosen = number_in(request.GET, "concept") or next((pk for pk, _ in context["alike"]), None)
+    chosen = chosen or next((pk for pk, _ in context["alike"]), None)
     if chosen in concepts and chosen is not None:
         context["board"] = Board(scope, chosen, morphemes=any(span for *_, span in members))
     return render(request, "explore/_link.html", context)
@@ -115,6 +141,8 @@ def link(request: HttpRequest, scope: Scope, set_id: int) -> HttpResponse:
 
 def _passes(home: FilledSet, only: str) -> bool:
     described = bool(home.cognate_set.proto_form or home.cognate_set.note)
+    if only == "empty":
+        return not home.members
     if only == "spanning":
         return len({one.form.concept for one in home.members}) > 1
     return described or (only != "described" and bool(home.members))
@@ -130,7 +158,7 @@ def _spelling(one: Member) -> str:
 
 def _searched_text(outlook: Outlook, home: FilledSet) -> str:
     stored = home.cognate_set
-    name = stored.id if stored.id in outlook.survey.set_pks else ""
+    name = f"set {stored.id}" if stored.id in outlook.survey.set_pks else ""
     return "\n".join([name, stored.proto_form, *_concepts(outlook, home), *map(_spelling, home.members)])
 
 
@@ -138,7 +166,11 @@ def _members(scope: Scope, found: CognateSet) -> list[dict[str, Any]]:
     """Concept by concept, in the order of branches, in one alignment."""
     languages = language_order(scope.dataset)
     places = {pk: place for place, pk in enumerate(languages)}
-    judgments = Judgment.objects.filter(cognate_set=found).select_related("form__concept")
+    judgments = (
+        Judgment.objects.filter(cognate_set=found)
+        .exclude(form__concept__in=scope.hidden)
+        .select_related("form__concept")
+    )
     alphabet = scope.dataset.alphabet
     rows = [Row("", one.form, read_span(one.span), one, alphabet) for one in judgments.defer("extra", "form__extra")]
     rows.sort(key=lambda row: (row.form.concept.position, row.form.concept_id, places[row.form.language_id]))

@@ -19,8 +19,9 @@ from annotation.api.fields import (
     VersionSeen,
 )
 from annotation.api.routes import Call, Routes
-from annotation.explore.sets import describe_set, living_heir
+from annotation.explore.sets import describe_set
 from annotation.review import bulk
+from annotation.review.membership import living_heir
 from annotation.review.models import CognateSet, Judgment, Loan
 
 routes = Routes("Judgments")

@@ -31,6 +31,7 @@ class QueueFilter(Input):
     order = serializers.ChoiceField(Order.values, default=Order.LIST.value)
     only = serializers.ChoiceField(Filter.values, default=Filter.ALL.value)
     certainty = Share(required=False, help_text="Only open concepts whose every word is this certain.")
+    morphemes = serializers.BooleanField(default=False, help_text="Give the proposals for morphemes, not for words.")
 
 
 class SheetRow(Output):
@@ -82,10 +83,10 @@ class SheetView(Input):
 @routes.get("sheets/", Role.VIEWER, query=QueueFilter, page=QueueEntry)
 def list_sheets(call: Call) -> list[Entry]:
     """The queue. A sheet is one concept in one layer."""
-    entries = queue_of(call.scope, call.query["order"], call.query["only"])
+    entries = queue_of(call.scope, call.query["order"], call.query["only"], call.query["morphemes"])
     if "certainty" not in call.query:
         return entries
-    certain = set(certain_concepts(call.scope, call.query["certainty"]))
+    certain = set(certain_concepts(call.scope, call.query["certainty"], call.query["morphemes"]))
     return [entry for entry in entries if entry in certain]
 
 

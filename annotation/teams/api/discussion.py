@@ -18,6 +18,7 @@ class CommentSerializer(Output):
     concept = serializers.IntegerField(source="concept_id")
     form = serializers.IntegerField(source="form_id", allow_null=True)
     set = serializers.IntegerField(source="cognate_set_id", allow_null=True)
+    reply_to = serializers.IntegerField(source="reply_to_id", allow_null=True, help_text="The first of its thread.")
     about = serializers.CharField(help_text="The word or set as it was then.")
     author = Username()
     text = serializers.CharField()
@@ -36,6 +37,7 @@ class NewComment(Input):
     text = serializers.CharField(help_text="Members who are mentioned as @name are told.")
     form = Id(required=False, source="form_id")
     set = Id(required=False, source="set_id")
+    reply_to = Id(required=False, help_text="The comment that it answers, whose word or set it takes.")
 
 
 class NoticeSerializer(Output):

@@ -45,7 +45,7 @@ class NewRound(Input):
     name = serializers.CharField(max_length=100)
     concepts = Ids()
     people = Strings(help_text="Usernames.")
-    with_proposals = serializers.BooleanField(default=True)
+    with_proposals = serializers.BooleanField(default=False, help_text="Quicker, but it raises agreement.")
 
 
 class Closing(Input):
@@ -126,6 +126,12 @@ def get_round(call: Call, round_id: int) -> Any:
     found: Any = _round(call, round_id)
     found.people = rounds.participants(call.scope, found)
     return found
+
+
+@routes.delete("rounds/<int:round_id>/", Role.CURATOR)
+def delete_round(call: Call, round_id: int) -> None:
+    """With its measures of agreement. A layer in which someone has worked stays, unsealed."""
+    rounds.delete_round(call.scope, round_id)
 
 
 @routes.post("rounds/<int:round_id>/close/", Role.CURATOR, body=Closing, returns=RoundSerializer)

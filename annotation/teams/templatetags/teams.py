@@ -7,11 +7,10 @@ from django.db.models import QuerySet
 
 from annotation.access.models import Membership
 from annotation.accounts.models import User
-from annotation.prepared import prepared, prepared_values
+from annotation.prepared import prepared_values
 from annotation.review.board import Board
 from annotation.teams.notices import notices_for
 from annotation.teams.views.discussion import thread_context
-from annotation.wordlists.models import Layer
 
 register = template.Library()
 
@@ -19,20 +18,6 @@ register = template.Library()
 @register.simple_tag
 def unread_notices(user: User) -> int:
     return notices_for(user).filter(read=False).count()
-
-
-@register.simple_tag
-def own_blind_layer(board: Board) -> Layer | None:
-    """Where the user is to judge this concept blind, if they have it open in another layer."""
-    scope = board.scope
-    if scope.layer.sealed:
-        return None
-    return next(iter(_sealed_layers(scope.user.pk, board.concept.pk)), None)
-
-
-@prepared
-def _sealed_layers(owner: int, concept: int) -> QuerySet[Layer]:
-    return Layer.objects.filter(sealed=True, owner=owner, sheets__concept=concept).order_by("pk")
 
 
 @register.simple_tag

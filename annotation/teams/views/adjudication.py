@@ -6,16 +6,18 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation.access.models import Role
 from annotation.access.scope import Scope
+from annotation.errors import Conflict
 from annotation.review.board import Board, Row
 from annotation.review.display import hue_of
 from annotation.review.models import read_span
 from annotation.teams import adjudication
 from annotation.teams.comparison import Block, Comparison, Item
+from annotation.teams.discussion import in_threads
+from annotation.teams.models import Comment
 from annotation.teams.rounds import participants, rounds_of
 from annotation.teams.views.pages import posted_ids, posted_number, team_page
 from annotation.wordlists.steady import steady_reading
@@ -78,8 +80,11 @@ class Table:
 
 
 @team_page()
-@never_cache
 def compare(request: HttpRequest, scope: Scope, round_id: int, concept_id: int) -> HttpResponse:
+    return _page(request, scope, round_id, concept_id)
+
+
+def _page(request: HttpRequest, scope: Scope, round_id: int, concept_id: int) -> HttpResponse:
     with steady_reading():
         round_ = get_object_or_404(rounds_of(scope), pk=round_id)
         comparison = adjudication.compare_concept(scope, round_, concept_id)
@@ -93,6 +98,10 @@ def compare(request: HttpRequest, scope: Scope, round_id: int, concept_id: int) 
             "case": cases[place],
             "version": board.sheet.version,
             "others": others,
+            "reason": request.POST.get("reason", cases[place].reason),
+            "comments": in_threads(
+                Comment.objects.filter(layer__in=round_.layers.all(), concept=concept_id).select_related("author")
+            ),
             "agreement": round_.agreements.filter(concept=concept_id, first=None).first(),
         }
     return render(request, "teams/compare.html", context)
@@ -102,15 +111,21 @@ def compare(request: HttpRequest, scope: Scope, round_id: int, concept_id: int) 
 @require_POST
 def settle(request: HttpRequest, scope: Scope, round_id: int, concept_id: int) -> HttpResponse:
     posted = request.POST
-    case = adjudication.settle(
-        scope,
-        round_id,
-        concept_id,
-        posted_number(posted, "version"),
-        {name.removeprefix("set-"): str(posted[name]) for name in posted if name.startswith("set-")},
-        posted.get("reason", ""),
-        loans=[form_id for form_id in posted_ids(posted, "word") if posted.get(f"loan-{form_id}") == "loan"],
-    )
+    try:
+        case = adjudication.settle(
+            scope,
+            round_id,
+            concept_id,
+            posted_number(posted, "version"),
+            {name.removeprefix("set-"): str(posted[name]) for name in posted if name.startswith("set-")},
+            posted.get("reason", ""),
+            loans=[form_id for form_id in posted_ids(posted, "word") if posted.get(f"loan-{form_id}") == "loan"],
+        )
+    except Conflict as conflict:
+        messages.error(request, f"Not settled. {conflict} These are the differences as they stand now.")
+        page = _page(request, scope, round_id, concept_id)
+        page.status_code = 409
+        return page
     messages.success(request, f"Settled “{case.concept.name}”.")
     unsettled = adjudication.open_disagreements(scope).filter(round=round_id)
     following = unsettled.filter(concept__position__gt=case.concept.position).first() or unsettled.first()

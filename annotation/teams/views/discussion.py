@@ -47,8 +47,9 @@ def comment(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse
         request.POST.get("text", ""),
         form_id=number_in(request.POST, "form") if about == "word" else None,
         set_id=number_in(request.POST, "set") if about == "set" else None,
+        reply_to=number_in(request.POST, "about"),
     )
-    return render(request, "teams/_thread.html", thread_context(scope, concept_id))
+    return render(request, "teams/_thread.html", thread_context(scope, concept_id), status=201)
 
 
 @member(Role.ANNOTATOR)
@@ -62,7 +63,7 @@ def remove_comment(request: HttpRequest, scope: Scope, concept_id: int, comment_
 def thread_context(scope: Scope, concept_id: int) -> dict[str, object]:
     comments = list(discussion.comments_on(scope, concept_id))
     shown = f"{len(comments)}-{comments[-1].pk if comments else 0}"
-    return {"comments": comments, "concept_id": concept_id, "shown": shown}
+    return {"comments": discussion.in_threads(comments), "concept_id": concept_id, "shown": shown}
 
 
 @signed_in

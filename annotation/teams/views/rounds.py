@@ -75,6 +75,16 @@ def take_over(request: HttpRequest, scope: Scope, round_id: int) -> HttpResponse
     return redirect(scope.url("round", round_id))
 
 
+@team_page(Role.CURATOR)
+@require_POST
+def delete(request: HttpRequest, scope: Scope, round_id: int) -> HttpResponse:
+    kept = ", ".join(f"“{layer.name}”" for layer in rounds.delete_round(scope, round_id))
+    messages.success(
+        request, "Deleted the round." + f" The work done in it stays, as layers on the overview: {kept}." * bool(kept)
+    )
+    return redirect(scope.url("rounds"))
+
+
 def _results(round_: Round, pair_id: int | None) -> dict[str, Any]:
     measured = agreement_of(round_)
     pairs = list(measured.filter(concept=None, first__isnull=False))

@@ -71,6 +71,6 @@ def _next_to_approve(scope: Scope, after: int) -> HttpResponse:
     sheets = list(workflow.team_sheets(scope).values_list("concept_id", "status"))
     place = [concept_id for concept_id, _ in sheets].index(after)
     for concept_id, status in sheets[place:] + sheets[:place]:
-        if status == Status.REVIEWED:
+        if status == Status.REVIEWED and concept_id not in scope.hidden:
             return redirect(scope.url("concept", concept_id, order=Order.LIST, only=Filter.REVIEWED))
     return redirect(scope.url("team"))

@@ -92,6 +92,8 @@ class FormSerializer(Row):
     concept = serializers.IntegerField(source="concept_id")
     text = serializers.CharField()
     segments = TextList()
+    guessed = serializers.BooleanField(help_text="The segments were cut from a spelling that may not be phonetic.")
+    stale = serializers.BooleanField(help_text="The text has changed, and the segments could not follow.")
     note = serializers.CharField()
     sources = TextList()
     extra = Extra()
@@ -116,6 +118,7 @@ class NewForm(Input):
 class FormChange(VersionSeen):
     text = serializers.CharField(required=False)
     segments = Strings(required=False)
+    stale = serializers.BooleanField(required=False, help_text="False says that the segments fit the text.")
     note = Text()
     sources = Strings(required=False)
 
@@ -203,7 +206,7 @@ def get_form(call: Call, form_id: int) -> Form:
 
 @routes.patch("forms/<int:form_id>/", Role.ANNOTATOR, body=FormChange, returns=FormSerializer)
 def correct_form(call: Call, form_id: int) -> Form:
-    """It keeps its judgments. Segments that merely followed the old spelling follow the new one."""
+    """It keeps its judgments. Segments that spelt out the old text follow the new one; others stay, marked `stale`."""
     return words.correct_form(call.scope, form_id, **call.body)
 
 

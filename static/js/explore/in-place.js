@@ -19,31 +19,6 @@ document.addEventListener("edited", async () => {
   (document.getElementById(opener) ?? document.getElementById("undo-last"))?.focus({ preventScroll: true });
 });
 
-// The page's own notice would lie behind an open dialog.
-function refuse(event, text) {
-  const notice = dialog().open && dialog().querySelector(".notice.error");
-  if (!notice) return;
-  event.stopPropagation();
-  notice.textContent = text;
-  notice.hidden = false;
-}
-
-document.body.addEventListener("htmx:responseError", (event) => {
-  const { xhr } = event.detail;
-  const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  refuse(event, explained ? xhr.responseText : `Not saved (error ${xhr.status}).`);
-});
-document.body.addEventListener("htmx:sendError", (event) => refuse(event, "Not saved: the server cannot be reached."));
-
-// After a session has ended, a request is led to the login page, which must not pass for an answer.
-document.addEventListener("htmx:beforeSwap", (event) => {
-  const { xhr } = event.detail;
-  if (!xhr.responseURL || !new URL(xhr.responseURL).searchParams.has("next")) return;
-  event.detail.shouldSwap = false;
-  if (dialog().open) refuse(event, "Not saved: you have been logged out. Log in in another tab, then save again.");
-  else location.reload();
-});
-
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-close]")) dialog().close();
   target.closest("[data-dismiss]")?.closest(".notice").remove();

@@ -1,7 +1,7 @@
 // Everything that a key or a button does.
 
 import * as cursor from "./cursor.js";
-import { openForm, openHelp } from "./dialogs.js";
+import { beforeText, openForm, openHelp } from "./dialogs.js";
 import { startComment } from "./evidence.js";
 import { openHeatMap } from "./heat-map.js";
 import { board, byId, canEdit, say } from "./page.js";
@@ -23,20 +23,26 @@ function slip(text) {
 }
 
 const edit = (action, fields) => (canEdit ? act(action, fields) : slip("You can read these sets, but not change them."));
-const form = (name) => (canEdit ? openForm(name) : edit());
+const form = (name, check) => (canEdit ? beforeText(() => (check?.(), openForm(name))) : edit());
+const push = (key, otherwise) => (document.querySelector(`[data-key="${key}"]`) ?? slip(otherwise)).click();
 const ownSet = () => cursor.letterOf(cursor.current()) || slip("This word is in no set yet: + starts one.");
 const ownColumn = () => cursor.currentColumn() ?? slip("Choose a sound first, with ← and →.");
 
 function awaitLetter(newIntent, newLap) {
   [intent, lap] = [newIntent, newLap];
   byId("sets").classList.toggle("picking", intent !== null);
-  if (intent || lap > 1) say(`${PROMPTS[intent] ?? `A${lap} to Z${lap}:`} Press its letter${intent ? ", or click it" : ""}.`, "prompt");
+  if (intent || lap > 1) say(`${PROMPTS[intent] ?? `A${lap} to Z${lap}:`} Press its letter${intent ? ", or click its letter" : ""}. Esc cancels.`, "prompt");
   else if (byId("status").className === "prompt") say("");
 }
 
 function editAlignment(action) {
   const keys = cursor.chosen().filter((key) => cursor.letterOf(cursor.rowOf(key)) === ownSet());
   return edit(action, { rows: keys.join(" "), number: ownColumn() });
+}
+
+async function goBack(action) {
+  await edit(action);
+  if (board().dataset.wide) await queue.reloadQueue({ keepPlace: true });
 }
 
 export const commands = {
@@ -88,18 +94,20 @@ export const commands = {
   reopen: () => edit("reopen"),
   stepConcept: (by) => openConcept(queue.neighbour(by) ?? slip("The queue ends here.")),
   view: (name) => openConcept(board().dataset.concept, name ?? VIEWS[(VIEWS.indexOf(board().dataset.view) + 1) % VIEWS.length]),
-  undo: () => edit("undo"),
-  redo: () => edit("redo"),
+  undo: () => goBack("undo"),
+  redo: () => goBack("redo"),
 
   doubt: () => edit("doubt"),
   loan: () => edit("loan"),
   annotate: () => form("annotate"),
-  describe: () => ownSet() && form("describe"),
+  describe: () => form("describe", ownSet),
   correctWord: () => form("correct-word"),
   addWord: () => form("add-word"),
 
   addGap: () => editAlignment("add-gap"),
   removeGap: () => editAlignment("remove-gap"),
+  // A Mac has no other delete key.
+  backspace: () => (cursor.currentColumn() === null ? commands.unjudge() : commands.removeGap()),
   column: () => editAlignment("column"),
   keepAlignment: () => edit("keep-alignment"),
   realign: () => edit("realign", { source: ownSet() }),
@@ -110,20 +118,25 @@ export const commands = {
   },
   derive: (rule) => edit(`derive-${rule}`),
 
-  comment: startComment,
-  push: (key) => (document.querySelector(`[data-key="${key}"]`) ?? slip(`${key} does nothing here.`)).click(),
+  comment: () => beforeText(startComment),
+  approve: () => push("}", "Only a curator approves, and only a concept that has been reviewed."),
+  sendBack: () => beforeText(() => push("{", "Only a curator sends a concept back, and only one that has been reviewed.")),
   search: openSearch,
   heatMap: openHeatMap,
   help: openHelp,
 };
 
+export const stopPicking = () => awaitLetter(null, 1);
+
 export function perform(name, ...given) {
   if (name === "pick") return awaitLetter(given[0], 1);
   if (name === "nextLap") return awaitLetter(intent, lap + 1);
   const [meant, suffix] = [intent, lap > 1 ? lap : ""];
-  awaitLetter(null, 1);
+  stopPicking();
   if (name !== "letter") return commands[name](...given);
   const [letter, shift] = [given[0] + suffix, given[1]];
   if (!cursor.rowsIn(letter).length) slip(`There is no set ${letter}. + starts a new one.`);
   return commands[meant ?? (shift ? "merge" : "move")](letter);
 }
+
+document.addEventListener("review:board", stopPicking);

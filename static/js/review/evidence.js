@@ -1,5 +1,6 @@
 // The panel follows the cursor once that has come to rest, so that it never competes with an edit.
 
+import { explain } from "../requests.js";
 import * as cursor from "./cursor.js";
 import { board, boardUrl, byId } from "./page.js";
 import { Refused } from "./server.js";
@@ -9,15 +10,19 @@ const panel = byId("evidence");
 let timer;
 let shown;
 let loading;
+let aborting = false;
+let failure = null;
 
 const subject = () => `${boardUrl("")} ${board().dataset.version} ${cursor.current()?.dataset.row}`;
 
 export function showEvidence(other, all) {
   clearTimeout(timer);
   shown = subject();
+  aborting = true;
   htmx.trigger(panel, "htmx:abort");
+  aborting = false;
   const row = cursor.current()?.dataset.row;
-  if (row) loading = htmx.ajax("GET", boardUrl("evidence/", { row, other, all }), { source: panel, target: panel }).catch(() => (shown = null));
+  if (row) loading = htmx.ajax("GET", boardUrl("evidence/", { row, other, all }), { source: panel, target: panel }).catch(() => {});
   else panel.replaceChildren();
 }
 
@@ -26,7 +31,7 @@ export async function startComment() {
   if (subject() !== shown) showEvidence();
   await loading;
   const box = panel.querySelector("textarea");
-  if (!box) throw new Refused("No comment can be written here.");
+  if (!box) throw failure ? new Refused(explain(failure), failure) : new Refused("No comment can be written here.");
   box.focus();
 }
 
@@ -39,6 +44,14 @@ function follow() {
 
 document.addEventListener("review:cursor", follow);
 document.addEventListener("review:board", follow);
+// The last word's evidence must not pass for this one's.
+panel.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr, successful } }) => {
+  if (elt !== panel || aborting) return;
+  failure = successful ? null : { status: xhr.status, plain: xhr.status === 401, text: xhr.responseText };
+  if (!failure) return;
+  shown = null;
+  panel.replaceChildren(Object.assign(document.createElement("section"), { className: "muted", textContent: explain(failure) }));
+});
 panel.addEventListener("click", ({ target }) => {
   const { other, all } = target.closest("[data-other]")?.dataset ?? {};
   if (other) showEvidence(other, all);

@@ -1,8 +1,8 @@
-import { isPicking, perform } from "./commands.js";
+import { isPicking, perform, stopPicking } from "./commands.js";
 import * as cursor from "./cursor.js";
 import { byId, canEdit } from "./page.js";
 import { openConcept } from "./server.js";
-import { takeTurn } from "./turns.js";
+import { busy, takeTurn } from "./turns.js";
 
 const letterAt = (element) => element.closest?.("#board [data-letter]")?.dataset.letter;
 
@@ -29,11 +29,15 @@ document.addEventListener("click", (event) => {
   const { target } = event;
   const [button, row, entry] = ["[data-command]", "[data-row]", "#queue a"].map((selector) => target.closest(selector));
   const letter = letterAt(target);
+  // A click on a word only ever moves the cursor, so that a forgotten “Move to…” cannot move anything.
+  const picks = isPicking() && letter && (!row || target.matches(".morpheme > b"));
+  if (!picks) stopPicking();
+  if (button && busy() && button.matches(".primary, #suggestions button")) return; // it is about to mean something else
   if (button) {
     button.closest("[popover]")?.hidePopover();
     cursor.current()?.focus({ preventScroll: true });
     takeTurn(() => perform(button.dataset.command, button.dataset.argument));
-  } else if (letter && isPicking()) {
+  } else if (picks) {
     takeTurn(() => perform("letter", letter));
   } else if (row) {
     const cell = target.closest(".sounds > i");

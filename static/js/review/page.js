@@ -1,5 +1,7 @@
 // The page's state, which lives in the DOM, and its addresses.
 
+import { showNotice } from "../requests.js";
+
 export const byId = (id) => document.getElementById(id);
 export const board = () => byId("board");
 export const canEdit = Boolean(byId("work").dataset.canEdit);
@@ -39,9 +41,7 @@ export function say(text, kind = "") {
   Object.assign(byId("status"), { textContent: text, className: kind });
 }
 
-export function warn(text) {
-  Object.assign(byId("alert"), { textContent: text, hidden: !text });
-}
+export const warn = (text, status) => showNotice(byId("alert"), text, status);
 
 export function showSaveState(state) {
   const label = byId("save-state");

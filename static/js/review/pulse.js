@@ -1,5 +1,6 @@
 // Other people's edits, and who else is here. The board is drawn again only while the reviewer is at rest.
 
+import { isPicking } from "./commands.js";
 import * as cursor from "./cursor.js";
 import { board, byId, conceptUrl, say } from "./page.js";
 import { reloadQueue } from "./queue.js";
@@ -12,7 +13,7 @@ const QUEUE_EVERY_MS = 20_000;
 let queueState = null;
 let queueLoaded = 0;
 
-const atRest = () => idleFor() > AT_REST_MS && !byId("dialog").open && !cursor.hasSelection();
+const atRest = () => idleFor() > AT_REST_MS && !byId("dialog").open && !cursor.hasSelection() && !isPicking() && !document.activeElement.matches("#head input");
 
 async function beat() {
   const { concept, version, proposal, view } = board().dataset;

@@ -1,13 +1,12 @@
 // Finding a word on this page, or another concept.
 
 import * as cursor from "./cursor.js";
-import { closeDialog, onSubmit, showDialog } from "./dialogs.js";
+import { closeDialog, showDialog } from "./dialogs.js";
 import { byId } from "./page.js";
-import { entries } from "./queue.js";
 import { openConcept } from "./server.js";
 
 const MAX_RESULTS = 10;
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const plain = (text) => text.normalize("NFKD").replace(/[\p{M}ˈˌ]/gu, "").replaceAll("ɡ", "g").replaceAll("ː", ":").toLowerCase();
 
 function candidates() {
   const words = cursor.allRows().map((row) => {
@@ -15,10 +14,13 @@ function candidates() {
     const parts = [language.querySelector(".language").textContent, row.querySelector(".ipa").textContent];
     return { parts, kind: `set ${cursor.letterOf(row) || "–"}`, go: () => cursor.place(row) };
   });
-  const concepts = entries().map((link) => ({
-    parts: [link.firstChild.textContent], kind: "concept", go: () => openConcept(link.dataset.concept),
+  const sets = [...document.querySelectorAll(".set[data-name]")].map(({ dataset: { name, letter } }) => ({
+    parts: [`set ${name}`], kind: `set ${letter}`, go: () => cursor.goToSet(letter),
   }));
-  return [...words, ...concepts];
+  const concepts = JSON.parse(byId("concept-names").textContent).map(([concept, name]) => ({
+    parts: [name], kind: "concept", go: () => openConcept(concept),
+  }));
+  return [...words, ...concepts, ...sets];
 }
 
 /** Lower is better: the whole of a name, its start, or anywhere in it. */
@@ -28,7 +30,10 @@ function distance({ parts }, query) {
 }
 
 export function openSearch() {
-  const form = showDialog(byId("search").content.cloneNode(true)).querySelector("form");
+  const form = showDialog(byId("search").content.cloneNode(true), () => {
+    closeDialog();
+    return results[chosen]?.go();
+  }).querySelector("form");
   const [input, list] = [form.querySelector("input"), form.querySelector("ul")];
   const all = candidates();
   let results = [];
@@ -59,8 +64,4 @@ export function openSearch() {
   for (const type of ["keydown", "replayed"]) {
     input.addEventListener(type, ({ key }) => choose(chosen + ({ ArrowUp: -1, ArrowDown: 1 }[key] ?? 0)));
   }
-  onSubmit(form, () => {
-    closeDialog();
-    return results[chosen]?.go();
-  });
 }

@@ -3,9 +3,11 @@
 import { say, warn } from "./page.js";
 import { link, Refused } from "./server.js";
 
+const PAUSE_MS = 700;
 const waiting = [];
 let running = false;
 let lastInput = 0;
+let lastIgnored = -Infinity;
 
 export const busy = () => running;
 export const idleFor = () => (running ? 0 : performance.now() - lastInput);
@@ -13,7 +15,11 @@ export const idleFor = () => (running ? 0 : performance.now() - lastInput);
 export const dropWaiting = () => waiting.splice(0).length;
 
 export function takeTurn(task) {
-  if (link.broken) return;
+  // The rest of what someone was typing in vain must not act when the server comes back.
+  if (link.broken || performance.now() - lastIgnored < PAUSE_MS) {
+    lastIgnored = performance.now();
+    return;
+  }
   lastInput = performance.now();
   waiting.push(task);
   if (!running) run();
@@ -34,9 +40,9 @@ async function run() {
 
 function report(error, dropped) {
   if (!(error instanceof Refused)) reportError(error);
-  if (dropped) warn(`${error.message} The ${dropped > 1 ? `${dropped} keys` : "key"} that you pressed after it did nothing.`);
+  if (dropped) warn(`${error.message} The ${dropped > 1 ? `${dropped} keys` : "key"} that you pressed after it did nothing.`, error.status);
   else if (error.cause === "slip") return say(error.message, "refused");
-  else warn(error.message);
+  else warn(error.message, error.status);
   say("");
 }
 

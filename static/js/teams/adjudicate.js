@@ -1,8 +1,11 @@
 // Deciding a concept's differences by keyboard. The decisions are the form's own <select>s.
 
-const form = document.getElementById("verdict");
-const decisions = [...form.querySelectorAll("select")];
-const reason = document.getElementById("reason");
+import { keyOf, nameKeys } from "../keyboard.js";
+
+// A conflict draws the form anew.
+let form;
+let decisions;
+let reason;
 
 const decisionsIn = (dispute) => [...dispute.querySelectorAll("select")];
 const said = (decision, side) => decision.closest("tr").querySelectorAll("[data-said]")[side]?.dataset.said;
@@ -40,7 +43,8 @@ function setApart(decision) {
   if (decision.dataset.own) decision.value = spare;
 }
 
-function commandFor({ key, target }) {
+function commandFor(event) {
+  const [key, { target }] = [keyOf(event), event];
   const place = decisions.indexOf(target);
   if (target === reason) return (key === "ArrowUp" || key === "Escape") && (() => goTo(decisions.at(-1)));
   if (key === "[" || key === "]") return () => document.querySelector(`[data-key="${key}"]`)?.click();
@@ -50,24 +54,34 @@ function commandFor({ key, target }) {
   if (key === "Enter") return () => goTo(decisions.find((decision) => !decision.value) ?? reason);
   if (key === "+") return () => setApart(target);
   if (/^[1-9]$/.test(key)) return () => sideWith(target.closest(".dispute"), key - 1);
-  return /^[a-z]$/i.test(key) && (() => chooseByLetter(target, key.toUpperCase()));
+  return /^[A-Z]$/.test(key) && (() => chooseByLetter(target, key));
 }
 
 document.addEventListener("keydown", (event) => {
-  // AltGr, with which many keyboards type brackets, arrives as Ctrl+Alt.
-  const command = !event.metaKey && event.ctrlKey === event.altKey && commandFor(event);
+  // Many keyboards type brackets with AltGr or Option, which arrive as Ctrl+Alt or Alt.
+  const command = !event.metaKey && (event.altKey ? "[]".includes(event.key) : !event.ctrlKey) && commandFor(event);
   if (!command) return;
   event.preventDefault();
   command();
   showSides();
 });
-form.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target }) => {
+  if (!form.contains(target)) return;
   const side = target.closest("[data-side]");
   if (side) sideWith(side.closest(".dispute"), side.dataset.side);
   else if (!target.closest("select")) goTo(target.closest("tbody tr")?.querySelector("select"));
   showSides();
 });
-form.addEventListener("change", showSides);
+document.addEventListener("change", showSides);
 
-showSides();
-goTo(decisions[0] ?? form.querySelector(".verdict-bar button"));
+function start() {
+  form = document.getElementById("verdict");
+  decisions = [...form.querySelectorAll("select")];
+  reason = document.getElementById("reason");
+  nameKeys();
+  showSides();
+  goTo(decisions[0] ?? form.querySelector(".verdict-bar button"));
+}
+
+document.addEventListener("htmx:afterSettle", start);
+start();

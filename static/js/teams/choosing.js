@@ -32,6 +32,7 @@ function choose({ target, shiftKey }) {
 
 if (boxes.length) {
   document.addEventListener("click", choose);
+  document.getElementById("sample-size").addEventListener("keydown", ({ key }) => key === "Enter" && document.querySelector("[data-choose=sample]").click());
   addEventListener("pageshow", showCount); // the back button restores the ticks
   showCount();
 }

@@ -1,7 +1,12 @@
-// The comment box of the concept page.
+// The discussion on the concept page.
 
-// The panel is drawn anew for every word, and an unsent comment must survive that.
+import { byId, showSaveState } from "../review/page.js";
+import { refresh } from "../review/server.js";
+import { takeTurn } from "../review/turns.js";
+
+// The panel is drawn anew for every word, and the page's head for every edit. Unsent text must survive that.
 const drafts = new Map();
+let wanted = new URLSearchParams(location.search).get("comment");
 
 const commentForm = () => document.getElementById("comment-form");
 
@@ -33,8 +38,8 @@ document.addEventListener("keydown", (event) => {
   if (event.target.matches("#comment-form textarea")) typeInComment(event);
 });
 document.addEventListener("input", ({ target }) => {
+  if (target.dataset.draft) drafts.set(target.dataset.draft, target.value);
   if (!target.matches("#comment-form textarea")) return;
-  drafts.set(target.form.dataset.concept, target.value);
   const fitting = fittingNames(target);
   for (const button of target.form.querySelectorAll("[data-mention]")) {
     button.hidden = fitting !== null && !fitting.includes(button.dataset.mention);
@@ -45,13 +50,45 @@ document.addEventListener("mousedown", (event) => {
   event.preventDefault(); // which keeps the focus in the box
   mention(event.target.dataset.mention);
 });
-document.addEventListener("htmx:afterSwap", () => {
-  const form = commentForm();
-  if (form && !form.elements.text.value) form.elements.text.value = drafts.get(form.dataset.concept) ?? "";
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.reply) return;
+  replyWith(target);
+  commentForm().elements.text.focus();
 });
-document.addEventListener("htmx:afterRequest", ({ detail: { elt, successful } }) => {
-  if (elt.id !== "comment-form" || !successful) return;
-  drafts.delete(elt.dataset.concept);
-  elt.reset();
-  document.activeElement.blur();
+
+function replyWith({ dataset: { reply, author } }) {
+  const { about } = commentForm().elements;
+  about.querySelector(".reply")?.remove();
+  about.add(Object.assign(new Option(`in reply to ${author}`, reply, false, true), { className: "reply" }));
+}
+
+function restoreDrafts() {
+  for (const field of document.querySelectorAll("[data-draft]")) field.value ||= drafts.get(field.dataset.draft) ?? "";
+}
+
+/** The comment that a link has led to. What is written next answers it. */
+function showWanted() {
+  const comment = byId(`comment-${wanted}`);
+  if (!comment) return;
+  wanted = null;
+  comment.classList.add("wanted");
+  comment.scrollIntoView({ block: "center" });
+  const button = comment.querySelector("[data-reply]");
+  if (button && commentForm()) replyWith(button);
+}
+
+document.addEventListener("review:board", restoreDrafts);
+document.addEventListener("htmx:afterSwap", restoreDrafts);
+document.addEventListener("htmx:afterSettle", showWanted);
+document.addEventListener("htmx:afterRequest", ({ detail: { requestConfig: { elt, verb }, successful } }) => {
+  if (verb !== "post") return;
+  showSaveState(successful ? "saved" : "unsaved");
+  if (!successful || !elt.matches("#comment-form, #thread button")) return;
+  if (elt.id === "comment-form") {
+    drafts.delete(elt.elements.text.dataset.draft);
+    elt.querySelector(".reply")?.remove();
+    elt.reset();
+    document.activeElement.blur();
+  }
+  takeTurn(refresh); // for the marks beside the words
 });

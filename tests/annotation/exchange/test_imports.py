@@ -61,7 +61,7 @@ def test_a_browser_upload_is_previewed_then_imported_and_detection_starts(signed
     assert "&lt;api&gt;" in signed_in.get(preview).text
     assert not Dataset.objects.exists()
     signed_in.post(preview, {"import": "", "name": "Mine"})
-    assert signed_in.post(preview, {"import": ""}).status_code == 404
+    assert signed_in.post(preview, {"import": ""}).url == signed_in.get(preview).url == "/"
     run_job(Dataset.objects.get(name="Mine").jobs.get().pk)
     assert (Form.objects.count(), Run.objects.count()) == (1, 1)
 

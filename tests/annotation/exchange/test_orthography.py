@@ -27,7 +27,7 @@ def segments(scope):
 
 
 def test_a_profile_segments_its_language_but_spares_given_segments_and_can_be_undone(spelled):
-    assert save_profile(spelled, up(spelled), PROFILE) == 1
+    assert save_profile(spelled, up(spelled), PROFILE)[1] == 1
     assert segments(spelled) == ["ʃ a ʔ", "ç i", "s h a"]
     save_profile(spelled, up(spelled), Profile([Rule("sh", ("ʂ",))]), replace_own=True)
     assert segments(spelled) == ["ʂ a §", "ʂ i", "s h a"]

@@ -20,7 +20,7 @@ BOOK = r"""@book{Mueller1990,
 
 def test_a_set_is_described_with_a_new_source_and_exported_with_it(judged, signed_in):
     tooth = judged.layer.sets.get(identifier="1")
-    given = {"version": 0, "proto_form": "*h₃dónt-", "note": "a\r\nb", "sources": "Mueller1990[5-7]"}
+    given = {"opened": '{"note": ""}', "proto_form": "*h₃dónt-", "note": "a\r\nb", "sources": "Mueller1990[5-7]"}
     refused = signed_in.post(judged.url("set-describe", tooth.pk), given, headers={"HX-Request": "true"})
     assert (refused.status_code, refused.text) == (400, "The dataset’s bibliography has no entry Mueller1990.")
 

@@ -190,11 +190,11 @@ def test_a_sets_alignment_comes_back_stale_if_its_word_has_been_corrected_since(
     german = board.row(site.key_of(board, "German"))
     alignments.keep_alignment(judged, site.seen(board), [german.key])
     alignments.realign(judged, site.seen(site.board_of(judged, "dog")), board.group_of[german].letter)
-    words.correct_form(judged, german.form.pk, None, text="hund")
+    words.correct_form(judged, german.form.pk, None, text="hunde")
 
     restore(judged, find_subject(judged, "set", german.judgment.cognate_set_id), 1, None)
     judgment = Judgment.objects.get(form=german.form)
-    assert (judgment.form.text, judgment.alignment[:7], judgment.stale) == ("hund", "h ʊ n t", True)
+    assert (judgment.form.text, judgment.alignment[:7], judgment.stale) == ("hunde", "h ʊ n t", True)
 
 
 def test_a_judgment_comes_back_though_the_proposal_that_it_accepted_is_gone(scope):

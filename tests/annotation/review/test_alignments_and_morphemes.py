@@ -47,7 +47,7 @@ def test_a_corrected_word_marks_its_alignment_stale_until_someone_keeps_it(judge
     edit(judged, alignments.add_gap, "English", 3)
     board = board_of(judged, "hand")
     row = board.row(key_of(board, "Dutch"))
-    correct_form(judged, row.form.pk, row.form.version, text="ɦɑnt")
+    correct_form(judged, row.form.pk, row.form.version, text="ɦɑntə")
     board = board_of(judged, "hand")
     assert board.row(row.key).judgment.stale
     assert [one.alignment for one in load_wordlist(judged.layer).judgments if one.form == row.form.identifier] == [()]

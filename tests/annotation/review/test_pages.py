@@ -48,7 +48,7 @@ def test_the_queries_of_a_page_and_of_an_edit_do_not_grow_with_the_words(signed_
 
 
 @pytest.mark.parametrize(
-    "fields", [{"action": "dance"}, {"version": "new"}, {"rows": "0"}, {"target": "Q"}, {"text": "\0"}, {"view": "x"}]
+    "fields", [{"action": "dance"}, {"version": "new"}, {"rows": "0"}, {"target": "Q"}, {"source": "\0"}, {"view": "x"}]
 )
 def test_a_malformed_action_gets_a_reason_and_changes_nothing(signed_in, scope, fields):
     site.propose(scope)
@@ -64,7 +64,7 @@ def test_the_certain_concepts_are_accepted_as_listed(signed_in, scope):
     entries = signed_in.get(scope.url("accept-certain", certainty=1)).context["entries"]
     assert len(entries) == 5
     assert not signed_in.get(scope.url("accept-certain", certainty=100)).context["entries"]
-    ticked = [f"{entry.concept_id}:{entry.version}:{entry.proposal_id}" for entry in entries[:2]]
+    ticked = [f"{entry.concept_id}:{entry.version}:{entry.proposal_id}:0" for entry in entries[:2]]
     signed_in.post(scope.url("accept-certain"), {"concept": ticked})
     assert Judgment.objects.filter(in_bulk=True).count() == 12
     assert signed_in.post(scope.url("accept-certain"), {"concept": ticked}).status_code == 409

@@ -80,5 +80,7 @@ def test_a_comment_stays_text_and_opening_its_notice_marks_it_read(scope, ann, s
     for url in ("/inbox/", scope.url("discussion"), scope.url("concept-thread", *concept_ids(scope, "dog"))):
         assert "&lt;script&gt;alert" in signed_in.get(url).text
     notice = notices_for(scope.user).get()
-    assert signed_in.get(f"/inbox/{notice.pk}/").url == scope.url("concept", *concept_ids(scope, "dog"))
+    assert signed_in.get(f"/inbox/{notice.pk}/").url == scope.url(
+        "concept", *concept_ids(scope, "dog"), comment=notice.comment_id
+    )
     assert notices_for(scope.user).get().read
