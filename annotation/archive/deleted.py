@@ -11,6 +11,7 @@ from annotation.access.models import Role
 from annotation.accounts.models import User
 from annotation.archive.people import stand_ins
 from annotation.jobs.models import Job
+from annotation.teams.models import Publication
 from annotation.wordlists.models import Dataset
 
 KEPT_FOR = timedelta(days=30)
@@ -24,7 +25,10 @@ def deleted_datasets(user: User) -> QuerySet[Dataset]:
 
 @transaction.atomic
 def bring_back(user: User, dataset_id: int) -> Dataset:
+    """For its members only: it may have been deleted to shut others out."""
     dataset = get_object_or_404(deleted_datasets(user).select_for_update(of=["self"]), pk=dataset_id)
+    Publication.objects.filter(snapshot__layer__dataset=dataset).delete()
+    dataset.invitations.all().delete()
     dataset.deleted = None
     dataset.save(update_fields=["deleted"])
     return dataset

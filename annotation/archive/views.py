@@ -43,7 +43,10 @@ def archives(request: HttpRequest, user: User) -> HttpResponse:
 @require_POST
 def bring_back(request: HttpRequest, user: User, deleted_id: int) -> HttpResponse:
     dataset = deleted.bring_back(user, deleted_id)
-    messages.success(request, f"{dataset.name} is back, for all its members.")
+    messages.success(
+        request,
+        f"{dataset.name} is back, and private: only its members see it. To let others in, publish or invite anew.",
+    )
     return redirect(dataset)
 
 
