@@ -6,6 +6,10 @@ class User(AbstractUser):
     """`is_superuser` marks an admin, who manages accounts but sees no one else's datasets."""
 
     reset_mailed = models.DateTimeField(null=True, blank=True)
+    access_salt = models.CharField(max_length=32, blank=True)  # a new one ends all sessions and reset links
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() + self.access_salt
 
 
 class Token(models.Model):

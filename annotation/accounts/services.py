@@ -1,10 +1,11 @@
 import hashlib
 import secrets
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.urls import reverse
@@ -16,6 +17,11 @@ from annotation.accounts.models import Token, User
 from engine.errors import InputError
 
 RESET_MAIL_INTERVAL = timedelta(minutes=5)
+
+
+class ResetKeys(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        return super()._make_hash_value(user, timestamp) + user.access_salt
 
 
 def add_user(name: str, password: str | None, *, admin: bool = False) -> User:
@@ -59,7 +65,7 @@ def full_link(request: HttpRequest, path: str) -> str:
 def reset_path(user: User) -> str:
     """Of a link that sets a new password. It is spent by that, by a login, or after PASSWORD_RESET_TIMEOUT."""
     user_id = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("password-new", args=[user_id, default_token_generator.make_token(user)])
+    return reverse("password-new", args=[user_id, ResetKeys().make_token(user)])
 
 
 def may_mail_reset(user_id: int) -> bool:

@@ -28,10 +28,13 @@ def run(args: argparse.Namespace) -> None:
     if args.action == "add":
         services.add_user(args.name, None if args.no_password else ask_password(), admin=args.admin)
         print(f"Added {args.name}.")
-    elif args.action == "reset":
-        print((settings.SITE_URL or "http://127.0.0.1:8000") + services.reset_path(services.user_named(args.name)))
+        return
+    user = services.user_named(args.name)
+    if not user.is_active:
+        raise InputError(f"The account {user} is disabled. An admin can enable it under Accounts.")
+    if args.action == "reset":
+        print((settings.SITE_URL or "http://127.0.0.1:8000") + services.reset_path(user))
     else:
-        user = services.user_named(args.name)
         print(services.create_token(user, "command line", read_only=args.read_only))
 
 

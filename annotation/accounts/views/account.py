@@ -13,6 +13,7 @@ from annotation.access.rules import signed_in
 from annotation.accounts.forms import EmailForm, TokenForm
 from annotation.accounts.models import User
 from annotation.accounts.services import create_token
+from annotation.accounts.views.entry import save_password
 
 
 @signed_in
@@ -39,17 +40,17 @@ def revoke_token(request: HttpRequest, user: User, token_id: int) -> HttpRespons
 def change_password(request: HttpRequest, user: User) -> HttpResponse:
     form = PasswordChangeForm(user, request.POST or None)
     if form.is_valid():
-        update_session_auth_hash(request, form.save())
-        messages.success(request, "Your password is changed, and your other browsers are logged out.")
+        save_password(request, form)
+        update_session_auth_hash(request, user)
         return redirect("account")
-    return render(request, "accounts/change.html", {"form": form, "title": "Change your password"})
+    return render(request, "accounts/change.html", {"form": form, "title": "Change your password", "revokes": True})
 
 
 @signed_in
 def change_email(request: HttpRequest, user: User) -> HttpResponse:
     form = EmailForm(request.POST or None, instance=user)
     if form.is_valid():
-        form.save()
+        user.save(update_fields=["email"])  # the whole row could undo a revocation made meanwhile
         messages.success(request, "Your address is saved.")
         return redirect("account")
     return render(request, "accounts/change.html", {"form": form, "title": "Change your email address"})

@@ -1,5 +1,6 @@
 """Everyone's accounts, for an admin."""
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -8,6 +9,7 @@ from django.views.decorators.http import require_POST
 from annotation.access.rules import site_admin
 from annotation.accounts.forms import NewAccountForm
 from annotation.accounts.models import User
+from annotation.accounts.revocation import save_and_revoke
 from annotation.accounts.services import add_user, full_link, reset_path
 from engine.errors import InputError
 
@@ -39,8 +41,10 @@ def set_active(request: HttpRequest, user: User, user_id: int) -> HttpResponse:
     other = get_object_or_404(User, pk=user_id)
     if other == user:
         raise InputError("You cannot disable your own account.")
-    other.is_active = "active" in request.POST
-    other.save(update_fields=["is_active"])
+    if other.is_active != ("active" in request.POST):
+        other.is_active = not other.is_active
+        revoked = save_and_revoke(other, "is_active")
+        messages.success(request, f"{'Enabled' if other.is_active else 'Disabled'} {other}. {revoked}")
     return redirect("accounts")
 
 

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth
-from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
@@ -14,7 +14,8 @@ from django.utils.crypto import constant_time_compare
 from annotation.access.rules import public
 from annotation.accounts.forms import AccountForm, ResetRequestForm
 from annotation.accounts.models import User
-from annotation.accounts.services import first_account_key, full_link
+from annotation.accounts.revocation import save_and_revoke
+from annotation.accounts.services import ResetKeys, first_account_key, full_link
 from annotation.accounts.throttle import remember_browser
 
 
@@ -23,6 +24,11 @@ def let_in(request: HttpRequest, user: User, address: str) -> HttpResponse:
     response = redirect(address)
     remember_browser(response, user)
     return response
+
+
+def save_password(request: HttpRequest, form: "SetPasswordForm[User]") -> None:
+    revoked = save_and_revoke(form.save(commit=False), "password")
+    messages.success(request, f"Your password is set, and no other browser is logged in. {revoked}")
 
 
 class Login(auth.LoginView):
@@ -35,14 +41,15 @@ class Login(auth.LoginView):
 
 class NewPassword(auth.PasswordResetConfirmView):
     template_name = "accounts/new_password.html"
+    token_generator = ResetKeys()
 
     def get_user(self, uidb64: str) -> Any:
         user = super().get_user(uidb64)
         return user if user and user.is_active else None
 
     def form_valid(self, form: Any) -> HttpResponse:
-        messages.success(self.request, "Your password is set.")
-        return let_in(self.request, form.save(), "home")
+        save_password(self.request, form)
+        return let_in(self.request, form.user, "home")
 
 
 @public
@@ -64,6 +71,7 @@ def forgotten(request: HttpRequest) -> HttpResponse:
     if form and form.is_valid():
         form.save(
             request=request,
+            token_generator=ResetKeys(),
             subject_template_name="accounts/reset_subject.txt",
             email_template_name="accounts/reset_mail.txt",
             extra_email_context={"site": full_link(request, "/").rstrip("/")},
