@@ -11,6 +11,7 @@ x-site: &site
     driver: local # which rotates its files
   environment:
     COGNATEWEB_URL: ${COGNATEWEB_URL:-} # without it, the site answers only to localhost
+    COGNATEWEB_PROXIES: ${COGNATEWEB_PROXIES:-}
     COGNATEWEB_SMTP_URL: ${COGNATEWEB_SMTP_URL:-}
     COGNATEWEB_MAIL_FROM: ${COGNATEWEB_MAIL_FROM:-}
     DATABASE_URL: postgres://cognateweb@postgres/cognateweb

@@ -3,6 +3,7 @@
 import gc
 import os
 from datetime import timedelta
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -31,11 +32,15 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if SITE_URL:
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
+proxies = os.environ.get("COGNATEWEB_PROXIES", "")
 if SITE_URL.startswith("https:"):
+    # There is a proxy, then. Docker shows one on this machine under a private address.
+    proxies = proxies or "127.0.0.0/8, ::1, 10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16, fc00::/7"
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600  # for this host only: the names below it may be other people's
+PROXIES = [ip_network(proxy, strict=False) for proxy in proxies.replace(",", " ").split()]
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -149,12 +154,14 @@ AUTH_PASSWORD_VALIDATORS = [
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)
-AXES_LOCKOUT_PARAMETERS = ["username"]  # and not the address: annotation.accounts.throttle says why
+AXES_LOCKOUT_PARAMETERS = ["username"]  # the handler counts by address, which axes would clear at any login
+AXES_HANDLER = "annotation.accounts.throttle.LoginLimits"
+AXES_CLIENT_IP_CALLABLE = "annotation.accounts.throttle.client_address"
 AXES_USERNAME_CALLABLE = "annotation.accounts.throttle.counted_as"
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_ENABLE_ADMIN = False
-# These ask for lockouts by address, for HSTS on all subdomains, and for its preloading.
+# These ask for axes's own count by address, for HSTS on all subdomains, and for its preloading.
 SILENCED_SYSTEM_CHECKS = ["axes.W006", "security.W005", "security.W021"]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "home"
