@@ -200,6 +200,7 @@ SPECTACULAR_SETTINGS = {
 }
 
 smtp = urlsplit(os.environ.get("COGNATEWEB_SMTP_URL", ""))
+EMAIL_BACKEND = "annotation.accounts.mail.RehearsingBackend"
 EMAIL_HOST = smtp.hostname or ""  # without one, an admin hands out reset links
 EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(smtp.username or ""), unquote(smtp.password or "")
 EMAIL_USE_SSL = smtp.scheme == "smtps"

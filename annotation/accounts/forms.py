@@ -1,12 +1,10 @@
-from collections.abc import Iterator
 from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib.auth.forms import PasswordResetForm, UserCreationForm
+from django.contrib.auth.forms import UserCreationForm
 
 from annotation.accounts.models import User
-from annotation.accounts.services import may_mail_reset
 
 
 class AccountForm(UserCreationForm[User]):
@@ -46,8 +44,3 @@ class TokenForm(forms.Form):
 class NewAccountForm(forms.Form):
     username = forms.CharField(max_length=150)
     admin = forms.BooleanField(required=False, label="May manage accounts", label_suffix="")
-
-
-class ResetRequestForm(PasswordResetForm):
-    def get_users(self, email: str) -> Iterator[Any]:
-        return (user for user in super().get_users(email) if may_mail_reset(user.pk))

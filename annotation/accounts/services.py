@@ -1,6 +1,5 @@
 import hashlib
 import secrets
-from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -9,14 +8,11 @@ from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
 from annotation.accounts.models import Token, User
 from engine.errors import InputError
-
-RESET_MAIL_INTERVAL = timedelta(minutes=5)
 
 
 class ResetKeys(PasswordResetTokenGenerator):
@@ -66,13 +62,6 @@ def reset_path(user: User) -> str:
     """Of a link that sets a new password. It is spent by that, by a login, or after PASSWORD_RESET_TIMEOUT."""
     user_id = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("password-new", args=[user_id, ResetKeys().make_token(user)])
-
-
-def may_mail_reset(user_id: int) -> bool:
-    """True at most once in a while, so that nobody can flood someone's mailbox."""
-    now = timezone.now()
-    rested = User.objects.filter(pk=user_id).exclude(reset_mailed__gt=now - RESET_MAIL_INTERVAL)
-    return bool(rested.update(reset_mailed=now))
 
 
 def token_digest(key: str) -> str:

@@ -1,6 +1,7 @@
-"""Whom django-axes counts failed logins against: the account, and the client that tries many accounts.
+"""Limits on what a stranger may try.
 
-A browser that has logged in to the account before has a count of its own, so that nobody's guessing locks it out.
+Failed logins count against the account, and against a client that tries many accounts. A browser that has logged in to
+the account before has a count of its own, so that nobody's guessing locks it out.
 """
 
 import secrets
@@ -14,6 +15,7 @@ from axes.handlers.database import AxesDatabaseHandler
 from axes.models import AccessAttempt
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
+from rest_framework.throttling import SimpleRateThrottle
 
 from annotation.accounts.models import User
 
@@ -32,6 +34,16 @@ class LoginLimits(AxesDatabaseHandler):
             return False
         failed = AccessAttempt.objects.filter(ip_address=address, attempt_time__gte=get_cool_off_threshold(request))
         return failed.values("username").distinct().count() >= MOST_NAMES_TRIED
+
+
+class MailLimit(SimpleRateThrottle):
+    """Each request for a reset link logs in to the mail server, whose owner would not put up with a flood."""
+
+    rate = "30/hour"
+
+    def get_cache_key(self, request: HttpRequest, view: object) -> str | None:
+        address = client_address(request)
+        return None if address == UNKNOWN_ADDRESS else f"mail-{address}"
 
 
 def client_address(request: HttpRequest) -> str:

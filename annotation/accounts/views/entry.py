@@ -6,17 +6,18 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth
-from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordResetForm, SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
 
 from annotation.access.rules import public
-from annotation.accounts.forms import AccountForm, ResetRequestForm
+from annotation.accounts.forms import AccountForm
+from annotation.accounts.mail import mail_reset_links
 from annotation.accounts.models import User
 from annotation.accounts.revocation import save_and_revoke
-from annotation.accounts.services import ResetKeys, first_account_key, full_link
-from annotation.accounts.throttle import remember_browser
+from annotation.accounts.services import ResetKeys, first_account_key
+from annotation.accounts.throttle import MailLimit, remember_browser
 
 
 def let_in(request: HttpRequest, user: User, address: str) -> HttpResponse:
@@ -67,15 +68,17 @@ def first_account(request: HttpRequest, key: str) -> HttpResponse:
 @public
 def forgotten(request: HttpRequest) -> HttpResponse:
     """The answer is the same whether or not the address is known."""
-    form = ResetRequestForm(request.POST or None) if settings.EMAIL_HOST else None
+    form, status = PasswordResetForm(request.POST or None) if settings.EMAIL_HOST else None, 200
     if form and form.is_valid():
-        form.save(
-            request=request,
-            token_generator=ResetKeys(),
-            subject_template_name="accounts/reset_subject.txt",
-            email_template_name="accounts/reset_mail.txt",
-            extra_email_context={"site": full_link(request, "/").rstrip("/")},
-        )
-        messages.info(request, "If an account has that address, a link is on its way to it.")
-        return redirect("login")
-    return render(request, "accounts/forgotten.html", {"form": form})
+        if not MailLimit().allow_request(request, None):  # type: ignore[arg-type]
+            status = 429
+            form.add_error(None, "Too many links have been asked for from your network. Try again in an hour.")
+        elif mail_reset_links(request, form.cleaned_data["email"]):
+            messages.info(
+                request, "If an account has that address, a link has been sent to it in the last five minutes."
+            )
+            return redirect("login")
+        else:
+            status = 503
+            form.add_error(None, "The mail could not be sent. Check the address and try again, or ask an admin.")
+    return render(request, "accounts/forgotten.html", {"form": form}, status=status)
