@@ -12,6 +12,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
 from annotation.accounts.models import Token, User
+from annotation.accounts.turns import turn_to_add_account
 from engine.errors import InputError
 
 
@@ -20,6 +21,7 @@ class ResetKeys(PasswordResetTokenGenerator):
         return super()._make_hash_value(user, timestamp) + user.access_salt
 
 
+@turn_to_add_account()
 def add_user(name: str, password: str | None, *, admin: bool = False) -> User:
     user = User(username=name, is_superuser=admin)
     user.set_password(password)

@@ -18,6 +18,7 @@ from annotation.accounts.models import User
 from annotation.accounts.revocation import save_and_revoke
 from annotation.accounts.services import ResetKeys, first_account_key
 from annotation.accounts.throttle import MailLimit, remember_browser
+from annotation.accounts.turns import adds_account
 
 
 def let_in(request: HttpRequest, user: User, address: str) -> HttpResponse:
@@ -54,6 +55,7 @@ class NewPassword(auth.PasswordResetConfirmView):
 
 
 @public
+@adds_account
 def first_account(request: HttpRequest, key: str) -> HttpResponse:
     expected = first_account_key()
     if expected is None or not constant_time_compare(key, expected):

@@ -2,7 +2,6 @@
 
 from django.conf import settings
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -13,6 +12,7 @@ from annotation.access.rules import public
 from annotation.access.scope import Scope
 from annotation.accounts.forms import AccountForm
 from annotation.accounts.services import full_link
+from annotation.accounts.turns import adds_account
 from annotation.accounts.views.entry import let_in
 from annotation.teams import invitations, members
 from annotation.teams.views.pages import posted_number, team_page
@@ -73,6 +73,7 @@ def withdraw(request: HttpRequest, scope: Scope, invitation_id: int) -> HttpResp
 
 @public
 @never_cache
+@adds_account
 def invitation(request: HttpRequest, key: str) -> HttpResponse:
     """Merely opening the link does not spend it, as a mail program's preview would."""
     found = invitations.find_invitation(key)
@@ -82,8 +83,7 @@ def invitation(request: HttpRequest, key: str) -> HttpResponse:
     if not request.user.is_authenticated:
         form = AccountForm(request.POST or None)
         if form.is_valid():
-            with transaction.atomic():
-                scope = invitations.accept_invitation(found, form.save())
+            scope = invitations.accept_invitation(found, form.save())
             return let_in(request, scope.user, scope.url("dataset"))
     elif request.method == "POST":
         return redirect(invitations.accept_invitation(found, request.user).dataset)
