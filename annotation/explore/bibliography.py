@@ -1,4 +1,4 @@
-"""The dataset's BibTeX entries. Their text is kept as it came, and parsed only to check and to show it."""
+"""The dataset's BibTeX entries."""
 
 import re
 from dataclasses import dataclass
@@ -12,30 +12,34 @@ from annotation.errors import Conflict
 from annotation.history.editing import lock_dataset
 from annotation.wordlists.models import Dataset, Origin
 from engine.errors import InputError
-from engine.formats.bibliography import split_entries
+from engine.formats.bibliography import Bibliography, Entry, reference, with_entries
 
 MAX_ADDED_LENGTH = 1_000_000
-KEY = re.compile(r"[A-Za-z0-9_-]+")  # what CLDF allows
+UNCITABLE = re.compile(r"[\[\];]")  # CLDF's citations are Key[pages];Other
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """It is parsed only when it is shown, as a bibliography may be long."""
+
     key: str
     bibtex: str
+    start: int
+    bibliography: Bibliography
+    place: int
+
+    @property
+    def entry(self) -> Entry | None:
+        """None for a faulty one, which an upload may have brought."""
+        try:
+            return self.bibliography.read(self.place)
+        except InputError:
+            return None
 
     @property
     def reference(self) -> str:
         """As in a list of references; empty where the entry cannot be read."""
-        from pycldf.sources import Source as Formatted
-        from pylatexenc.latex2text import LatexNodes2Text
-
-        try:
-            text = Formatted.from_entry(self.key, _parse(self.bibtex)[self.key], _check_id=False).text()
-        except (InputError, KeyError, ValueError):
-            return ""
-        if "\\" in text:
-            text = LatexNodes2Text().latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", text))
-        return str(text).replace("{", "").replace("}", "")
+        return reference(entry) if (entry := self.entry) else ""
 
 
 def sources_of(dataset: Dataset) -> list[Source]:
@@ -44,17 +48,23 @@ def sources_of(dataset: Dataset) -> list[Source]:
 
 @transaction.atomic
 def add_sources(scope: Scope, bibtex: str) -> list[str]:
-    """Returns the new keys. An entry that is there already, letter for letter, is passed over."""
+    """Returns the new keys. An entry that is there already, with the same values, is passed over."""
     origin = _origin_to_change(scope)
     present = {source.key.casefold(): source for source in _split(origin.bibliography)}
-    new = [source for source in _checked(bibtex) if present.get(source.key.casefold()) != source]
-    for source in new:
-        if source.key.casefold() in present:
-            raise InputError(f"The bibliography has another entry {source.key} already. Give this one a new key.")
+    new: dict[str, Entry] = {}
+    for entry in _read(bibtex, origin):
+        key = entry.key.casefold()
+        if UNCITABLE.search(key):
+            raise InputError(f"The key {entry.key} cannot be cited: leave out [, ] and ;.")
+        if key in present:
+            if present[key].entry != entry:
+                raise InputError(f"The bibliography has another entry {entry.key} already. Give this one a new key.")
+        elif new.setdefault(key, entry) != entry:
+            raise InputError(f"That is not valid BibTeX: two entries have the key {entry.key}.")
     if new:
-        origin.bibliography = "\n\n".join([origin.bibliography.rstrip(), *(one.bibtex for one in new)]).lstrip() + "\n"
+        origin.bibliography = with_entries(origin.bibliography, [entry.text for entry in new.values()])
         origin.save(update_fields=["bibliography"])
-    return [source.key for source in new]
+    return [entry.key for entry in new.values()]
 
 
 @transaction.atomic
@@ -65,10 +75,11 @@ def correct_source(scope: Scope, key: str, seen: str, bibtex: str) -> None:
     old = next((source for source in _split(origin.bibliography) if source.key == key), None)
     if old is None or old.bibtex.split() != seen.split():
         raise Conflict(f"The entry {key} has been changed since you opened it.")
-    new = _checked(bibtex, allowed_key=key)
-    if [source.key for source in new] != [key]:
+    new = _read(bibtex, origin)
+    if [entry.key for entry in new] != [key]:
         raise InputError(f"Give one entry, with the key {key}: citations name it.")
-    origin.bibliography = origin.bibliography.replace(old.bibtex, new[0].bibtex, 1)
+    text = origin.bibliography
+    origin.bibliography = text[: old.start] + new[0].text + text[old.start + len(old.bibtex) :]
     origin.save(update_fields=["bibliography"])
 
 
@@ -81,29 +92,15 @@ def _origin_to_change(scope: Scope) -> Origin:
 
 
 def _split(bibtex: str) -> list[Source]:
-    return [Source(key, text.strip()) for key, text in split_entries(bibtex)]
+    bibliography = Bibliography(bibtex)
+    entries = bibliography.entries.items()
+    return [Source(block.key, block.text, block.start, bibliography, place) for place, block in entries if block.key]
 
 
-def _checked(bibtex: str, allowed_key: str = "") -> list[Source]:
+def _read(bibtex: str, origin: Origin) -> list[Entry]:
     if len(bibtex) > MAX_ADDED_LENGTH:
         raise InputError(f"Add up to {MAX_ADDED_LENGTH:,} characters of BibTeX at a time.")
-    sources = _split(bibtex.replace("\r\n", "\n").removeprefix("\ufeff"))
-    if not sources:
+    given = Bibliography(bibtex.replace("\r\n", "\n"), after=origin.bibliography)
+    if not given.entries:
         raise InputError("That holds no BibTeX entry. One begins like this: @book{Key2020,")
-    for source in sources:
-        if source.key != allowed_key and not KEY.fullmatch(source.key):
-            raise InputError(f"The key {source.key} cannot be exported: use the letters A to Z, digits, - and _.")
-    if list(_parse("\n".join(source.bibtex for source in sources))) != [source.key for source in sources]:
-        raise InputError("Begin each entry on a line of its own, and check that its braces are closed.")
-    return sources
-
-
-def _parse(bibtex: str) -> dict[str, object]:
-    """With the parser that CLDF's own tools use, so that an export stays valid."""
-    from simplepybtex.database import parse_string
-    from simplepybtex.exceptions import PybtexError
-
-    try:
-        return dict(parse_string(bibtex, bib_format="bibtex").entries)
-    except PybtexError as error:
-        raise InputError(f"That is not valid BibTeX: {error}") from error
+    return [given.read(place) for place in given.entries]

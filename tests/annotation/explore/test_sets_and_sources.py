@@ -68,9 +68,8 @@ def test_a_removed_set_leads_to_its_history(judged, signed_in):
     [
         ("Müller 1990", "no BibTeX entry"),
         ("@book{Open, title = {never closed", "not valid BibTeX"),
-        ("@book{Müller, title = {T}}", "cannot be exported"),
+        ("@book{A[1], title = {T}}", "cannot be cited"),
         ("@book{A, title = {T}}\n@book{a, title = {U}}", "not valid BibTeX"),
-        ("@book{A, title = {T}} @book{B, title = {U}}", "line of its own"),
         ("@book{mueller1990, title = {Another}}", "already"),
     ],
 )
