@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import InputError
-from engine.trees.tree import Node, as_split, clades, compatible, is_inner
+from engine.trees.tree import Clade, Node, as_split, clades, compatible, is_inner
 
 Counts = NDArray[np.int64]
 
@@ -42,14 +42,19 @@ def common_leaves(first: Node, second: Node) -> list[str]:
 
 
 def differing_branches(tree: Node, other: Node) -> dict[Node, bool]:
-    """The branches of `tree` that `other` lacks: True where it contradicts them, False where it leaves them open."""
+    """The branches of `tree` that `other` lacks: True where it contradicts them, False where it leaves them open.
+
+    Several nodes may part the common leaves alike, as the root's two children do. The smallest stands for that branch.
+    """
     names = common_leaves(tree, other)
     size = len(names)
     theirs = {as_split(clade, size) for clade in clades(other, names).values()}
-    ours = {node: as_split(clade, size) for node, clade in clades(tree, names).items()}
+    ours: dict[Clade, Node] = {}
+    for node, clade in sorted(clades(tree, names).items(), key=lambda pair: pair[1].bit_count()):
+        ours.setdefault(as_split(clade, size), node)
     return {
         node: not all(compatible(split, rival) for rival in theirs)
-        for node, split in ours.items()
+        for split, node in ours.items()
         if is_inner(split, size) and split not in theirs
     }
 

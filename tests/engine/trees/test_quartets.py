@@ -58,6 +58,12 @@ def test_contradicted_clades_are_told_from_those_left_open():
     assert found.only_in_tree == ["X"]
 
 
+@pytest.mark.parametrize("newick", ["((A,B),(C,(D,E)));", "(A,B,(C,(D,E)));", "((((A,B),X),C),(D,E));"])
+def test_a_conflict_counts_once_at_the_root_and_beside_a_language_that_the_other_lacks(newick):
+    found = compare(parse_newick(newick), parse_newick("((A,C),(B,(D,E)));"))
+    assert list(found.tree_differs.values()) == list(found.reference_differs.values()) == [True]
+
+
 def test_a_reference_may_use_underscores_identifiers_and_glottocodes():
     languages = [
         Language("1", "A á"),
