@@ -12,6 +12,7 @@ from annotation.trees.analyses import plain_languages, tree_of
 from annotation.trees.models import Analysis
 from engine.formats.drawing import Style
 from engine.trees.folding import clades_of_groups, overview, without_weak_branches
+from engine.trees.rooting import beside_outgroup
 from engine.trees.tree import Node
 
 OVERVIEW_ROWS = 40
@@ -48,7 +49,15 @@ class Figure:
         self.groups = {language.name: language.group for language in languages}
         self.tree = tree_of(analysis, self.names)
         self.numbers = {node: number for number, node in enumerate(self.tree.top_down())}
+        self.outgroup = [self.names[language] for language in analysis.outgroup]
+        self.beside_outgroup = beside_outgroup(self.tree, self.outgroup)
+        self.has_support = any(node.support is not None for node in self.numbers)
         without_weak_branches(self.tree, view.least_support / 100)
+
+    @property
+    def dissolved_under(self) -> int:
+        """The view's least support, or 0 if every branch has as much."""
+        return self.view.least_support if len(list(self.tree.top_down())) < len(self.numbers) else 0
 
     def branch(self, number: int) -> Node:
         for node in self.tree.top_down():

@@ -36,7 +36,7 @@ def paragraph_of(figure: Figure) -> str | None:
     if (layer := figure.scope.layer).kind != layer.Kind.TEAM:
         state.insert(0, f"layer “{layer.name}”")
     source = f"the dataset “{figure.scope.dataset.name}” ({', '.join(state)})"
-    return methods_paragraph(analysis.report, source, [figure.names[language] for language in analysis.outgroup])
+    return methods_paragraph(analysis.report, source, figure.outgroup, figure.beside_outgroup, figure.dissolved_under)
 
 
 def log_response(analysis: Analysis) -> HttpResponse:

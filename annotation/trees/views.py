@@ -24,6 +24,7 @@ from annotation.trees.models import Analysis
 from annotation.trees.parts import log_of
 from engine.errors import InputError
 from engine.trees.comparison import compare
+from engine.trees.paragraph import rooting_sentence
 from engine.trees.programs import PROGRAMS
 
 SHOWN_LOG = 6000  # characters
@@ -75,11 +76,11 @@ def tree(request: HttpRequest, scope: Scope, tree_id: int) -> HttpResponse:
         "figure": figure,
         "svg": linked_svg(figure, selected),
         "files": {figure.address("tree-file", name): file for name, file in files_of(analysis).items()},
-        "supports": (50, 70, 90),
+        "supports": sorted({0, 50, 70, 90, figure.view.least_support}),
         "paragraph": paragraph_of(figure),
         "others": analyses.comparable(scope, but=analysis),
         "languages": [(name, figure.identifiers[name]) for name in sorted(figure.tree.leaf_names(), key=str.casefold)],
-        "outgroup": [figure.names[language] for language in analysis.outgroup],
+        "rooting": rooting_sentence(figure.outgroup, figure.beside_outgroup),
     }
     return render(request, "trees/tree.html", _about(scope, analysis) | context | _branch(figure, selected))
 
@@ -87,7 +88,7 @@ def tree(request: HttpRequest, scope: Scope, tree_id: int) -> HttpResponse:
 @member()
 def branch(request: HttpRequest, scope: Scope, tree_id: int) -> HttpResponse:
     figure = _figure(request, scope, tree_id)
-    context = {"analysis": figure.analysis, "can_build": scope.role >= Role.ANNOTATOR}
+    context = {"figure": figure, "analysis": figure.analysis, "can_build": scope.role >= Role.ANNOTATOR}
     return render(request, "trees/_branch.html", context | _branch(figure, number_in(request.GET, "branch")))
 
 

@@ -11,8 +11,8 @@ from engine.formats import read
 from engine.formats.drawing import Style
 from engine.formats.long_export import distinct_names
 from engine.trees.comparison import compare, read_reference, tree_text
-from engine.trees.paragraph import methods_paragraph
-from engine.trees.rooting import rooted
+from engine.trees.paragraph import methods_paragraph, rooting_sentence
+from engine.trees.rooting import beside_outgroup, rooted
 from engine.trees.selection import chosen, select
 from engine.trees.settings import CHOICES, MATRIX_METHODS, TreeSettings
 from engine.trees.takeaway import FILES, File, Takeaway
@@ -74,12 +74,15 @@ def run(args: argparse.Namespace) -> None:
     _show_progress(None, "")
     outgroup = [one.name for one in languages if one.id in outgroup_ids and one.name in found.evidence.names]
     tree = rooted(found.tree, outgroup) if outgroup else found.tree
-    paragraph = methods_paragraph(found.report, f"the file {args.source.name}", outgroup)
+    beside = beside_outgroup(tree, outgroup)
+    paragraph = methods_paragraph(found.report, f"the file {args.source.name}", outgroup, beside)
     matrix = found.evidence.characters.with_concept_names(distinct_names(reading.wordlist.concepts))
     for target, file in files.items():
         target.write_bytes(file.content(Takeaway(tree, Style(), paragraph, matrix, found.distances)))
 
     _warn(found.report["notes"])
+    if beside:
+        _warn([rooting_sentence(outgroup, beside)])
     if found.report.get("converged") is False:
         _warn(["The MrBayes runs have not converged. Give more --generations."])
     print(f"Wrote {', '.join(map(str, files))}.\n\n{paragraph}", end="")

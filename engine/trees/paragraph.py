@@ -1,10 +1,12 @@
 """A methods paragraph for a paper, with its references. Written from a tree's report alone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from engine.cognates.registry import METHODS as DETECTORS
-from engine.cognates.registry import PARTITIONS
+from engine.cognates.registry import PARTITIONS, has_threshold
+from engine.cognates.settings import Settings
+from engine.trees.selection import listed
 from engine.trees.settings import BURN_IN, CHAINS, TreeSettings
 
 Report = Mapping[str, Any]
@@ -39,28 +41,63 @@ _CHARACTERS = {
     "autoencoder": "Each word, in ASJP sound classes (Brown et al. 2008), was encoded as 100 binary characters by a "
     "GRU autoencoder (Cho et al. 2014)",
 }
+# The scores and partitions that are not quite those of their papers, as docs/methods.md lists them.
+_DEPARTURES = {
+    "sca": "SCA departs from its paper: the sound classes are cognateweb's, with scores learnt from expert cognates.",
+    "pmi": "PMI departs from its paper: the scores of sounds are cognateweb's, learnt from expert cognates.",
+    "lexstat": "LexStat departs from its paper: the sound classes and their scores are cognateweb's, words are "
+    "shuffled once for the whole list and not for each pair of languages, and expected counts are for the geometric "
+    "mean of the attested pairs and all pairs.",
+    "calibration": "PMI is calibrated on at most 250 words of each language.",
+    "crp": "The restaurant process departs from its authors' model: a word's distances count as eight independent "
+    "ones, and each concept's distances are shifted by a random amount.",
+}
+_PARTS = {"svm": ["lexstat", "pmi", "calibration"], "nj-pmi": ["pmi", "calibration"], "crp-map": ["crp"]}
 
 
-def methods_paragraph(report: Report, source: str, outgroup: list[str] | None = None) -> str:
-    """`source` names the data and their state, as in “the dataset Turkic (snapshot Submitted)”."""
+def methods_paragraph(
+    report: Report, source: str, outgroup: Sequence[str] = (), beside: Sequence[str] = (), least_support: int = 0
+) -> str:
+    """`source` names the data and their state, as in “the dataset Turkic (snapshot Submitted)”.
+
+    `beside` is what `beside_outgroup` gives. `least_support` is the percentage under which branches were dissolved.
+    """
     settings = TreeSettings.from_json(report["settings"])
-    root = f"on the outgroup {', '.join(outgroup)}" if outgroup else "at its midpoint"
+    detector = report["detector"] if settings.uses_sets and report["proposed_words"] else None
     sentences = [
         f"The tree was inferred with cognateweb {report['version']} from {source}, using {report['languages']:,} "
         f"languages and {report['concepts']:,} concepts.",
         *_data(report, settings),
         *_inference(report, settings),
+        *_departures(settings, detector),
         *_support(settings),
-        f"The tree was rooted {root}. The random seed was {settings.seed}.",
+        rooting_sentence(outgroup, beside),
+        *([f"Branches with support under {least_support}% were then dissolved."] if least_support else []),
+        f"The random seed was {settings.seed}.",
         *report["notes"],
     ]
     text = " ".join(sentences)
     references = sorted(reference for key, reference in REFERENCES.items() if key in text)
-    if settings.uses_sets and report["proposed_words"] and (detector := report["detector"]):
+    if detector:
         method, partition = DETECTORS[detector["method"]], PARTITIONS[detector["partition"]]
         cited = {f"Method {method.label}": method.citation, f"Partition {partition.label}": partition.citation}
         references += [f"{name}: {citation}." for name, citation in cited.items() if citation]
     return text + "\n\n" + "\n".join(references) + "\n"
+
+
+def rooting_sentence(outgroup: Sequence[str], beside: Sequence[str]) -> str:
+    chosen = ", ".join(outgroup)
+    if beside:
+        return (
+            f"As {chosen} form no clade, the tree was rooted on the smallest that holds them, which also holds "
+            f"{listed(list(beside))}."
+        )
+    return f"The tree was rooted on the outgroup {chosen}." if outgroup else "The tree was rooted at its midpoint."
+
+
+def _departures(settings: TreeSettings, detector: Report | None) -> list[str]:
+    used = [settings.method, *([detector["method"], detector["partition"]] if detector else [])]
+    return [_DEPARTURES[part] for name in used for part in _PARTS.get(name, [name]) if part in _DEPARTURES]
 
 
 def _data(report: Report, settings: TreeSettings) -> Iterator[str]:
@@ -87,17 +124,22 @@ def _detector(used: Report | None) -> str:
     if not used:
         return ""
     method, partition = DETECTORS[used["method"]].label, PARTITIONS[used["partition"]].label
-    threshold = "" if used["threshold"] is None else f", threshold {used['threshold']:.2f}"
+    is_cut = used["threshold"] is not None and has_threshold(Settings(**used))
+    threshold = f", threshold {used['threshold']:.2f}" if is_cut else ""
     return f" (method {method}, partition {partition}{threshold})"
 
 
 def _inference(report: Report, settings: TreeSettings) -> Iterator[str]:
     if settings.method == "combined":
+        if report["characters"]:
+            kinds = "Three distances between languages were computed: from the cognate sets,"
+        else:
+            kinds = "As no cognate set tells the languages apart, two distances between them were computed: from"
         yield (
-            "Three distances between languages were computed: from the cognate sets, the ASJP sound classes (Brown et "
-            "al. 2008; Jäger 2018) and the pairs of neighbouring classes that their words for a concept share, each "
-            "trait weighted by the negative logarithm of the share of languages that have it. The distances were "
-            "scaled to the same mean, averaged, and passed to neighbour joining (Saitou & Nei 1987)."
+            f"{kinds} the ASJP sound classes (Brown et al. 2008; Jäger 2018) and the pairs of neighbouring classes "
+            "that their words for a concept share, each trait weighted by the negative logarithm of the share of "
+            "languages that have it. The distances were scaled to the same mean, averaged, and passed to neighbour "
+            "joining (Saitou & Nei 1987)."
         )
     elif settings.method == "nj-pmi":
         yield (

@@ -15,6 +15,12 @@ def rooted(tree: Node, outgroup: Collection[str] = ()) -> Node:
     return ladderised(tree)
 
 
+def beside_outgroup(tree: Node, outgroup: Collection[str]) -> list[str]:
+    """In a tree that was rooted on the outgroup, the other leaves on its side of the root: none if it is a clade."""
+    side = next((names for child in tree.children if set(outgroup) & set(names := child.leaf_names())), [])
+    return sorted(set(side).difference(outgroup))
+
+
 def ladderised(tree: Node) -> Node:
     """The same tree, its children put in order of size."""
     sizes: dict[Node, int] = {}

@@ -30,6 +30,16 @@ def test_it_writes_every_file_asked_for_and_compares_with_a_reference(folder, ca
     assert "distance from true.nwk: 0.000" in capsys.readouterr().out
 
 
+def test_languages_that_form_no_clade_are_not_called_the_outgroup(folder, capsys):
+    ends = parse_newick((folder / "true.nwk").read_text("utf-8")).leaf_names()
+    assert main(["tree", "words.tsv", "t.nwk", "--resamples", "0", "--outgroup", ends[0], "--outgroup", ends[-1]]) == 0
+    sides = [child.leaf_names() for child in parse_newick((folder / "t.nwk").read_text("utf-8")).children]
+    others = sorted(set(next(side for side in sides if ends[0] in side)) - {ends[0], ends[-1]})
+    printed = capsys.readouterr()
+    assert "outgroup" not in printed.out
+    assert all(f"which also holds {', '.join(others)}." in text for text in (printed.out, printed.err))
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

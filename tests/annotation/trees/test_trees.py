@@ -55,6 +55,26 @@ def test_trees_are_compared_with_a_reference_the_subgroups_and_each_other(api, b
     api.post("trees/references/", 400, newick="((A,B),(C,D));")
 
 
+def test_the_page_and_the_paragraph_tell_a_clade_from_languages_that_form_none(api, build, family, scope, signed_in):
+    tree = build(resamples=0)["id"]
+    clade = next(node for node in family.tree.top_down() if len(node.leaves()) == 3)
+    alone, pair = sorted(clade.children, key=lambda node: len(node.children))
+    assert "rooted on the outgroup" in api.patch(f"trees/{tree}/", outgroup=clade.leaf_names())["methods"]
+    methods = api.patch(f"trees/{tree}/", outgroup=[alone.name, pair.children[0].name])["methods"]
+    assert "outgroup" not in methods
+    assert f"the smallest that holds them, which also holds {pair.children[1].name}." in methods
+    assert "Root: on the smallest clade with" in signed_in.get(scope.url("tree", tree)).text
+
+
+def test_the_paragraph_says_that_weak_branches_were_dissolved_if_any_were(api, build):
+    def paragraph(tree, **view):
+        return api.get(f"trees/{tree['id']}/files/methods/", **view).decode()
+
+    weak, without_support = build(resamples=20, concepts=["c1", "c2", "c3"]), build(resamples=0)
+    assert "Branches with support under 90% were then dissolved." in paragraph(weak, least_support=90)
+    assert "dissolved" not in paragraph(weak) + paragraph(without_support, least_support=90)
+
+
 def test_a_tree_says_when_its_judgments_have_changed_and_not_once_that_is_undone(api, build, scope):
     tree, of_others = build(resamples=0)["id"], build(resamples=0, concepts=["c1", "c2"])["id"]
     board = site.board_of(scope, "concept 0")

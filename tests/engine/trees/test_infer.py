@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -195,3 +196,28 @@ def test_the_methods_paragraph_states_what_was_done_and_cites_it():
     assert "Saitou & Nei 1987." in references
     assert "Method SCA: List 2012" in references
     assert "Stamatakis" not in references
+
+
+@pytest.mark.parametrize(
+    ("settings", "departing"),
+    [
+        ({"detector": "lexstat"}, ["LexStat"]),
+        ({"detector": "sca"}, ["SCA"]),
+        ({"detector": "pmi"}, ["PMI"]),
+        ({"detector": "svm"}, ["LexStat", "PMI"]),
+        ({"detector": "edit"}, []),
+        ({"detector": "sca", "method": "nj-pmi", "sets": "both"}, ["PMI"]),
+    ],
+)
+def test_the_paragraph_says_which_of_the_methods_behind_the_tree_depart_from_their_papers(settings, departing):
+    report = build_tree(unjudged(evolve(5, 12).wordlist), TreeSettings(resamples=0, **settings)).report
+    assert re.findall(r"(\w+) departs from its paper", methods_paragraph(report, "a file")) == departing
+
+
+def test_the_paragraph_names_no_sets_and_no_threshold_that_played_no_part():
+    def paragraph(**settings):
+        return methods_paragraph(build_tree(wordlist, TreeSettings(resamples=0, **settings)).report, "a file")
+
+    wordlist = unjudged(evolve(5, 12).wordlist)
+    assert "two distances" in paragraph(sets="judged")
+    assert "(method Turchin, partition UPGMA). Loans" in paragraph(detector="turchin")
