@@ -25,7 +25,7 @@ from engine.formats.long_export import distinct_names
 from engine.formats.newick import parse_newick, to_newick
 from engine.trees.comparison import LONGEST_REFERENCE, read_reference, subgroup_tree, tree_text
 from engine.trees.rooting import rooted
-from engine.trees.selection import check_size, chosen, listed
+from engine.trees.selection import check_size, chosen, chosen_outgroup, listed
 from engine.trees.settings import TreeSettings
 from engine.trees.tree import Node
 
@@ -46,8 +46,10 @@ def finished_tree(scope: Scope, tree_id: int) -> Analysis:
     return analysis
 
 
-def start_tree(scope: Scope, settings: TreeSettings, name: str = "", snapshot: Snapshot | None = None) -> Analysis:
-    draft = Analysis(kind=Analysis.Kind.TREE, name=name, snapshot=snapshot)
+def start_tree(
+    scope: Scope, settings: TreeSettings, name: str = "", snapshot: Snapshot | None = None, outgroup: Sequence[str] = ()
+) -> Analysis:
+    draft = Analysis(kind=Analysis.Kind.TREE, name=name, snapshot=snapshot, outgroup=outgroup)
     return _start(scope, draft, settings, "Building a tree")
 
 
@@ -78,6 +80,8 @@ def _start(scope: Scope, draft: Analysis, settings: TreeSettings, title: str, **
         settings = replace(settings, sets="judged")
     settings = _by_identifier(scope.dataset, settings)
     draft.layer, draft.author, draft.parameters = scope.layer, scope.user, asdict(settings)
+    draft.outgroup = chosen_outgroup(plain_languages(scope.dataset), draft.outgroup, settings)
+    draft.from_snapshot = draft.snapshot is not None
     draft.name = _checked_name(draft.name or default_name(settings))
     draft.job = start_job(scope, draft.kind, title, **parameters)
     draft.save()

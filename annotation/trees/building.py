@@ -22,7 +22,7 @@ from engine.trees.evidence import Evidence, gather
 from engine.trees.infer import describe, infer, planned_runs
 from engine.trees.matrix import Matrix
 from engine.trees.programs import PROGRAMS
-from engine.trees.rooting import rooted
+from engine.trees.rooting import rooted, usable_outgroup
 from engine.trees.runs import Run, conclude
 from engine.trees.selection import fingerprints
 from engine.trees.settings import MATRIX_METHODS, TreeSettings
@@ -87,6 +87,7 @@ def _read(analysis: Analysis, settings: TreeSettings, attempt: Attempt) -> tuple
     evidence = gather(wordlist, settings, detection=detection, progress=progress, by_identifier=True)
     analysis.fingerprints = fingerprints(wordlist, evidence.settings)
     analysis.report |= describe(evidence)
+    analysis.outgroup = usable_outgroup(analysis.outgroup, evidence.names)
     characters = None if evidence.characters is evidence.cognates else evidence.characters.to_bytes()
     material = Material(
         analysis=analysis, cognates=evidence.cognates.to_bytes(), characters=characters, members=_members(evidence)
@@ -97,7 +98,7 @@ def _read(analysis: Analysis, settings: TreeSettings, attempt: Attempt) -> tuple
 def _source(analysis: Analysis, settings: TreeSettings, attempt: Attempt) -> tuple[Wordlist, Detection | None]:
     """The words, and the proposals that the concept pages show, unless the settings ask for others."""
     takes_proposals = settings.sets != "proposed" and not settings.detector
-    if analysis.snapshot:
+    if analysis.from_snapshot and analysis.snapshot:
         analysis.revision = analysis.snapshot.revision
         return snapshot_wordlist(analysis.snapshot, proposals=takes_proposals), None
     with steady_reading():
@@ -141,6 +142,6 @@ def _finish(analysis: Analysis, attempt: Attempt, material: Material | None = No
 
 
 def _save(analysis: Analysis, material: Material | None) -> None:
-    analysis.save(update_fields=["snapshot", "revision", "fingerprints", "report", "newick"])
+    analysis.save(update_fields=["snapshot", "revision", "fingerprints", "report", "newick", "outgroup"])
     if material:
         material.save()

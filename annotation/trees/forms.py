@@ -55,9 +55,12 @@ class TreeForm(forms.Form):
     seed = _number("seed", "Random seed")
     languages = forms.MultipleChoiceField(required=False, widget=forms.SelectMultiple({"size": 9}))
     concepts = forms.MultipleChoiceField(required=False, widget=forms.SelectMultiple({"size": 9}))
+    outgroup = forms.MultipleChoiceField(
+        required=False, widget=forms.SelectMultiple({"size": 9}), help_text="None chosen roots it at the midpoint."
+    )
 
     MAIN = ("method", "characters", "reference")
-    BESIDE_SETTINGS: tuple[str, ...] = ("name", "snapshot")
+    BESIDE_SETTINGS: tuple[str, ...] = ("name", "snapshot", "outgroup")
 
     def __init__(self, scope: Scope, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -65,7 +68,8 @@ class TreeForm(forms.Form):
         self.settings = DEFAULTS
         chosen: Any = self.fields
         languages = sorted(plain_languages(scope.dataset), key=lambda language: language.name.casefold())
-        chosen["languages"].choices = [(language.id, language.name) for language in languages]
+        for name in {"languages", "outgroup"}.intersection(chosen):
+            chosen[name].choices = [(language.id, language.name) for language in languages]
         chosen["concepts"].choices = list(scope.dataset.concepts.values_list("identifier", "name"))
         chosen["languages"].help_text = chosen["concepts"].help_text = "None chosen means all. Use Shift or Ctrl."
         chosen["snapshot"].queryset = snapshots_of(scope)
@@ -88,9 +92,9 @@ class CurveForm(TreeForm):
         required=False,
         help_text="Concepts added from point to point. Empty: up to 200 points, or 8 for RAxML and MrBayes.",
     )
-    resamples = sample_sets = None  # type: ignore[assignment]
+    resamples = sample_sets = outgroup = None  # type: ignore[assignment]
 
-    BESIDE_SETTINGS = (*TreeForm.BESIDE_SETTINGS, "reference", "step")
+    BESIDE_SETTINGS = ("name", "snapshot", "reference", "step")
 
     def __init__(self, scope: Scope, *args: Any, **options: Any) -> None:
         super().__init__(scope, *args, **options)

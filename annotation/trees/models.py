@@ -23,6 +23,7 @@ class Analysis(models.Model):
     job = models.OneToOneField(Job, models.CASCADE, null=True, related_name="analysis")
     parameters = models.JSONField(default=dict)  # the TreeSettings that were asked for
     snapshot = models.ForeignKey(Snapshot, models.SET_NULL, null=True, related_name="+")
+    from_snapshot = models.BooleanField(default=False)  # otherwise the snapshot only names the state that was read
     revision = models.PositiveIntegerField(null=True)  # the dataset's, in what was read
     fingerprints = models.JSONField(default=dict)  # of each concept, to tell later whether it has changed
     report = models.JSONField(default=dict)

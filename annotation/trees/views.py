@@ -20,7 +20,7 @@ from annotation.trees.display import inline_svg, linked_svg, policies, side_by_s
 from annotation.trees.figure import Figure, View
 from annotation.trees.files import files_of, log_response, paragraph_of, tree_file
 from annotation.trees.forms import CurveForm, TreeForm
-from annotation.trees.models import Analysis
+from annotation.trees.models import Analysis, default_name
 from annotation.trees.parts import log_of
 from engine.errors import InputError
 from engine.trees.comparison import compare
@@ -194,7 +194,15 @@ def _earlier(request: HttpRequest, scope: Scope) -> dict[str, Any]:
     if not earlier or not earlier.job:
         return {}
     sample_sets = {True: "yes", False: "no"}.get(earlier.parameters["sample_sets"])
-    return {**earlier.parameters, **earlier.job.parameters, "sample_sets": sample_sets}
+    return {
+        **earlier.parameters,
+        **earlier.job.parameters,
+        "sample_sets": sample_sets,
+        # The method's own name must follow a change of method.
+        "name": "" if earlier.name == default_name(earlier.settings) else earlier.name,
+        "snapshot": earlier.snapshot_id if earlier.from_snapshot else None,
+        "outgroup": earlier.outgroup,
+    }
 
 
 def _about(scope: Scope, analysis: Analysis) -> dict[str, Any]:

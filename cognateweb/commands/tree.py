@@ -12,8 +12,8 @@ from engine.formats.drawing import Style
 from engine.formats.long_export import distinct_names
 from engine.trees.comparison import compare, read_reference, tree_text
 from engine.trees.paragraph import methods_paragraph, rooting_sentence
-from engine.trees.rooting import beside_outgroup, rooted
-from engine.trees.selection import chosen, select
+from engine.trees.rooting import beside_outgroup, rooted, usable_outgroup
+from engine.trees.selection import chosen_outgroup, select
 from engine.trees.settings import CHOICES, MATRIX_METHODS, TreeSettings
 from engine.trees.takeaway import FILES, File, Takeaway
 
@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> None:
     reading = read(args.source, reading_options(args))
     _warn(reading.warnings)
     languages = select(reading.wordlist, settings).languages
-    outgroup_ids = chosen(languages, args.outgroup, "language") if args.outgroup else set()
+    outgroup_ids = chosen_outgroup(select(reading.wordlist, TreeSettings()).languages, args.outgroup, settings)
     reference = args.reference and read_reference(tree_text(args.reference.read_bytes()), languages)[0]
 
     # Imported only now, so that --help and a bad file do not wait for numba.
@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a program's folder is removed
     found = build_tree(reading.wordlist, settings, progress=_show_progress)
     _show_progress(None, "")
-    outgroup = [one.name for one in languages if one.id in outgroup_ids and one.name in found.evidence.names]
+    outgroup = usable_outgroup([one.name for one in languages if one.id in outgroup_ids], found.evidence.names)
     tree = rooted(found.tree, outgroup) if outgroup else found.tree
     beside = beside_outgroup(tree, outgroup)
     paragraph = methods_paragraph(found.report, f"the file {args.source.name}", outgroup, beside)

@@ -1,9 +1,11 @@
 """Putting the root somewhere else. Lengths and support stay with their branches."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from engine.errors import InputError
 from engine.trees.tree import Node, clades
+
+NOTHING_OUTSIDE = "An outgroup must leave at least one language outside it."
 
 
 def rooted(tree: Node, outgroup: Collection[str] = ()) -> Node:
@@ -13,6 +15,12 @@ def rooted(tree: Node, outgroup: Collection[str] = ()) -> Node:
         tree = _unrooted(tree)
         tree = _root_above(tree, *(_outgroup_branch(tree, outgroup) if outgroup else _midpoint(tree)))
     return ladderised(tree)
+
+
+def usable_outgroup(outgroup: Sequence[str], names: Collection[str]) -> list[str]:
+    """Of one chosen before a tree was built, what can root it now that languages without data are left out."""
+    kept = [name for name in outgroup if name in names]
+    return kept if len(kept) < len(names) else []
 
 
 def beside_outgroup(tree: Node, outgroup: Collection[str]) -> list[str]:
@@ -58,7 +66,7 @@ def _outgroup_branch(tree: Node, outgroup: Collection[str]) -> tuple[Node, float
         if node is not tree and side & wanted == wanted
     }
     if not sizes:
-        raise InputError("An outgroup must leave at least one language outside it.")
+        raise InputError(NOTHING_OUTSIDE)
     node = min(sizes, key=sizes.__getitem__)
     return node, (node.length or 0.0) / 2
 

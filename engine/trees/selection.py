@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from engine.errors import InputError
 from engine.formats.long_export import distinct_names
+from engine.trees.rooting import NOTHING_OUTSIDE
 from engine.trees.settings import MATRIX_METHODS, MOST_LANGUAGES, TreeSettings
 from engine.wordlist import Concept, Language, Wordlist
 
@@ -68,3 +69,14 @@ def chosen(items: Sequence[Language | Concept], wanted: Sequence[str], kind: str
     if unknown := [name for name in wanted if name not in known]:
         raise InputError(f"There is no {kind} “{unknown[0]}”.")
     return {known[name] for name in wanted} or {item.id for item in items}
+
+
+def chosen_outgroup(languages: Sequence[Language], wanted: Sequence[str], settings: TreeSettings) -> list[str]:
+    """Its identifiers. One that could not root the tree is refused before that is built."""
+    among = chosen(languages, settings.languages, "language")
+    outgroup = chosen(languages, wanted, "language") if wanted else set()
+    if outside := [language.name for language in languages if language.id in outgroup - among]:
+        raise InputError(f"The outgroup must be among the chosen languages, which lack {listed(outside)}.")
+    if outgroup and outgroup == among:
+        raise InputError(NOTHING_OUTSIDE)
+    return sorted(outgroup)

@@ -35,6 +35,7 @@ class NewTree(NewAnalysis):
     sample_sets = serializers.BooleanField(
         required=False, allow_null=True, help_text="Redraw the proposed sets for each resample, by their probabilities."
     )
+    outgroup = Many(serializers.CharField(max_length=600), required=False, help_text="By default, midpoint rooting.")
 
 
 class NewReference(Input):
@@ -113,7 +114,7 @@ def list_trees(call: Call) -> QuerySet[Analysis]:
 @routes.post("trees/", Role.ANNOTATOR, body=NewTree, returns=Started, status=201, starts_job=True)
 def start_tree(call: Call) -> Analysis:
     """What is left out takes the method's default."""
-    return analyses.start_tree(call.scope, **start_arguments(call))
+    return analyses.start_tree(call.scope, **start_arguments(call, "outgroup"))
 
 
 @routes.post("trees/references/", Role.ANNOTATOR, body=NewReference, returns=WholeTree, status=201)

@@ -8,7 +8,7 @@ from annotation.history.undo import undo_last
 from annotation.review.marks import toggle_doubt, toggle_loan
 from annotation.review.models import Judgment
 from annotation.trees.analyses import start_tree
-from annotation.wordlists.models import Language
+from annotation.wordlists.models import Form, Language
 from engine.cognates.settings import Settings
 from engine.formats.newick import parse_newick, to_newick
 from engine.trees.quartets import quartet_distance
@@ -104,6 +104,31 @@ def test_a_tree_is_built_from_a_snapshot_and_cites_it(api, build, scope):
     assert again["changed_concepts"] == 20
 
 
+def test_building_again_keeps_the_name_the_root_and_a_snapshot_that_was_chosen(api, build, scope, signed_in):
+    def again(tree):
+        form = signed_in.get(scope.url("trees", like=tree["id"])).context["form"]
+        filled = {field.name: field.value() for field in form if field.value() is not None}
+        signed_in.post(scope.url("tree-start"), filled | {"method": "nj-pmi"})
+        site.finish_jobs()
+        found = api.rows("trees/")[0]
+        return found["name"], found["snapshot"], found["outgroup"]
+
+    snapshot = api.post("snapshots/", name="Submitted")["id"]
+    citing, chosen = build(resamples=0), build(resamples=0, name="Figure 2", snapshot=snapshot)
+    api.patch(f"trees/{chosen['id']}/", outgroup=["Old Norse"])
+    board = site.board_of(scope, "concept 0")
+    toggle_loan(scope, site.seen(board), [site.key_of(board, "Old Norse")])
+    assert again(chosen) == ("Figure 2", snapshot, ["Old Norse"])
+    assert again(citing) == ("Neighbour joining on PMI distances", None, [])
+
+
+def test_a_language_that_is_left_out_of_the_tree_leaves_its_outgroup(build, scope):
+    Form.objects.filter(language__name="2").update(removed=True)
+    tree = build(resamples=0, outgroup=["2", "Old Norse"])
+    assert tree["outgroup"] == ["Old Norse"] == parse_newick(tree["newick"]).children[0].leaf_names()
+    assert "rooted at its midpoint" in build(resamples=0, outgroup=["2"])["methods"]
+
+
 def test_unjudged_words_take_the_proposals_of_the_review(user):
     scope = site.make_dataset(user, site.small_wordlist())
     site.propose(scope, Settings("turchin"))
@@ -129,7 +154,15 @@ def test_only_its_author_or_a_curator_deletes_a_tree(api, build, scope):
 
 
 @pytest.mark.parametrize(
-    "body", [{"languages": ["2", "Old Norse"]}, {"concepts": ["none"]}, {"characters": "alignments"}, {"snapshot": "x"}]
+    "body",
+    [
+        {"languages": ["2", "Old Norse"]},
+        {"concepts": ["none"]},
+        {"characters": "alignments"},
+        {"snapshot": "x"},
+        {"outgroup": AWKWARD_NAMES},
+        {"languages": AWKWARD_NAMES[1:], "outgroup": ["Old Norse"]},
+    ],
 )
 def test_a_request_that_can_give_no_tree_is_refused_at_once(api, body):
     api.post("trees/", 400, **body)
