@@ -6,9 +6,11 @@ from typing import Any
 
 from django.db import transaction
 
-from annotation.detection.runs import current_detection
+from annotation.detection.runs import current_detection, latest_run
+from annotation.exchange.models import Snapshot
 from annotation.exchange.snapshots import snapshot_wordlist, snapshots_of
 from annotation.jobs.attempt import Attempt
+from annotation.trees.changes import shown_proposals
 from annotation.trees.models import Analysis, Material, Part
 from annotation.trees.parts import clear_parts, hold, work_through
 from annotation.wordlists.steady import steady_reading
@@ -19,12 +21,12 @@ from engine.progress import part_of
 from engine.trees.cognacy import UNKNOWN
 from engine.trees.curve import Ladder, curve, with_sets
 from engine.trees.evidence import Evidence, gather
+from engine.trees.fingerprints import fingerprints
 from engine.trees.infer import describe, infer, planned_runs
 from engine.trees.matrix import Matrix
 from engine.trees.programs import PROGRAMS
 from engine.trees.rooting import rooted, usable_outgroup
 from engine.trees.runs import Run, conclude
-from engine.trees.selection import fingerprints
 from engine.trees.settings import MATRIX_METHODS, TreeSettings
 from engine.trees.tree import Node
 from engine.wordlist import Wordlist
@@ -82,11 +84,15 @@ def _read(analysis: Analysis, settings: TreeSettings, attempt: Attempt) -> tuple
     if program := PROGRAMS.get(settings.method):
         program.required()
     attempt.progress(0, "Reading the words")
-    wordlist, detection = _source(analysis, settings, attempt)
+    wordlist, detection = _source(analysis, settings)
     progress = part_of(attempt.progress, 0, 0 if program else READ)
     evidence = gather(wordlist, settings, detection=detection, progress=progress, by_identifier=True)
-    analysis.fingerprints = fingerprints(wordlist, evidence.settings)
     analysis.report |= describe(evidence)
+    if not evidence.detector:  # no word needed a proposal
+        analysis.proposals, detection = {}, None
+    analysis.fingerprints = fingerprints(wordlist, evidence.settings, detection, detects=analysis.detected)
+    if not analysis.from_snapshot:
+        analysis.snapshot = _snapshot_to_cite(analysis, attempt)
     analysis.outgroup = usable_outgroup(analysis.outgroup, evidence.names)
     characters = None if evidence.characters is evidence.cognates else evidence.characters.to_bytes()
     material = Material(
@@ -95,7 +101,7 @@ def _read(analysis: Analysis, settings: TreeSettings, attempt: Attempt) -> tuple
     return evidence, material
 
 
-def _source(analysis: Analysis, settings: TreeSettings, attempt: Attempt) -> tuple[Wordlist, Detection | None]:
+def _source(analysis: Analysis, settings: TreeSettings) -> tuple[Wordlist, Detection | None]:
     """The words, and the proposals that the concept pages show, unless the settings ask for others."""
     takes_proposals = settings.sets != "proposed" and not settings.detector
     if analysis.from_snapshot and analysis.snapshot:
@@ -104,8 +110,16 @@ def _source(analysis: Analysis, settings: TreeSettings, attempt: Attempt) -> tup
     with steady_reading():
         wordlist = load_wordlist(analysis.layer, whole=False)
         analysis.revision = analysis.layer.dataset.revision
-        analysis.snapshot = snapshots_of(attempt.scope).filter(revision=analysis.revision).first()
-        return wordlist, current_detection(analysis.layer) if takes_proposals else None
+        analysis.proposals = shown_proposals(analysis.layer) if takes_proposals else {}
+        return wordlist, current_detection(analysis.layer) if analysis.proposals else None
+
+
+def _snapshot_to_cite(analysis: Analysis, attempt: Attempt) -> Snapshot | None:
+    """One that holds what was read. New proposals raise no revision, so it must also be newer than they are."""
+    snapshots = snapshots_of(attempt.scope).filter(revision=analysis.layer.dataset.revision)
+    if analysis.proposals and (run := latest_run(analysis.layer, morphemes=False)):
+        snapshots = snapshots.filter(created__gte=run.job.ended)
+    return snapshots.first()
 
 
 def _members(evidence: Evidence) -> dict[str, Any]:
@@ -142,6 +156,6 @@ def _finish(analysis: Analysis, attempt: Attempt, material: Material | None = No
 
 
 def _save(analysis: Analysis, material: Material | None) -> None:
-    analysis.save(update_fields=["snapshot", "revision", "fingerprints", "report", "newick", "outgroup"])
+    analysis.save(update_fields=["snapshot", "revision", "fingerprints", "proposals", "report", "newick", "outgroup"])
     if material:
         material.save()

@@ -67,8 +67,10 @@ def policies(analysis: Analysis) -> dict[str, str]:
     if settings.method in MATRIX_METHODS:
         shown["characters"] = "Characters"
     shown["loans"] = "Loans"
-    if settings.uses_sets:
-        shown |= {"sets": "Cognate sets", "doubt": "Doubtful cognates", "morphemes": "Morphemes"}
+    purpose = "Sets for the ranking" if analysis.kind == Analysis.Kind.CURVE else "Sets on branches"
+    shown["sets"] = "Cognate sets" if settings.uses_sets else purpose
+    if settings.uses_sets or analysis.kind == Analysis.Kind.CURVE:
+        shown |= {"doubt": "Doubtful cognates", "morphemes": "Morphemes"}
     return {label: CHOICES[name][choice] for name, label in shown.items() if (choice := getattr(settings, name))}
 
 

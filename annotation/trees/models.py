@@ -26,6 +26,7 @@ class Analysis(models.Model):
     from_snapshot = models.BooleanField(default=False)  # otherwise the snapshot only names the state that was read
     revision = models.PositiveIntegerField(null=True)  # the dataset's, in what was read
     fingerprints = models.JSONField(default=dict)  # of each concept, to tell later whether it has changed
+    proposals = models.JSONField(default=dict)  # by concept, the id of the review's proposal, if it took those
     report = models.JSONField(default=dict)
     newick = models.TextField(blank=True)  # for a curve, its reference
     outgroup = models.JSONField(default=list)
@@ -34,6 +35,11 @@ class Analysis(models.Model):
     def settings(self) -> TreeSettings:
         """As it ran, once that is known."""
         return TreeSettings.from_json(self.report.get("settings", self.parameters))
+
+    @property
+    def detected(self) -> bool:
+        """Whether it proposed sets of its own."""
+        return bool(self.report.get("detector")) and not self.proposals
 
     @property
     def state(self) -> str:

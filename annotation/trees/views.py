@@ -14,7 +14,7 @@ from annotation.query import number_in
 from annotation.trees import analyses
 from annotation.trees.analyses import CURVES, TREES, analyses_of, finished_tree
 from annotation.trees.branches import branch_report
-from annotation.trees.changes import changed_concepts
+from annotation.trees.changes import changes_of, changes_since
 from annotation.trees.curves import CURVE_FILES, curve_drawing, curve_file, ranked_concepts
 from annotation.trees.display import inline_svg, linked_svg, policies, side_by_side
 from annotation.trees.figure import Figure, View
@@ -98,9 +98,13 @@ def comparison(request: HttpRequest, scope: Scope, tree_id: int) -> HttpResponse
     chosen = request.GET.get("reference", "")
     name, reference = analyses.reference_tree(scope, chosen)
     found = compare(figure.tree, reference)
+    other = None if chosen == analyses.SUBGROUPS else finished_tree(scope, int(chosen))
     context = {
         "analysis": figure.analysis,
+        "changes": changes_of(scope, figure.analysis),
         "reference": name,
+        "other": other,
+        "other_changes": other and changes_of(scope, other),
         "chosen": chosen,
         "others": analyses.comparable(scope, but=figure.analysis),
         "comparison": found,
@@ -178,9 +182,9 @@ def _start(request: HttpRequest, scope: Scope, form: TreeForm, start: Callable[.
 def _list(request: HttpRequest, scope: Scope, form: TreeForm) -> HttpResponse:
     template, kinds = ("trees/curves.html", CURVES) if isinstance(form, CurveForm) else ("trees/trees.html", TREES)
     rows = list(analyses_of(scope, kinds)[:LISTED])
-    changed = changed_concepts(scope, rows)
+    changes = changes_since(scope, rows)
     context = {
-        "rows": [(analysis, changed.get(analysis.pk)) for analysis in rows],
+        "rows": [(analysis, changes[analysis.pk]) for analysis in rows],
         "form": form,
         "can_build": scope.role >= Role.ANNOTATOR,
         "missing": [program for program in PROGRAMS.values() if not program.path()],
@@ -209,7 +213,7 @@ def _about(scope: Scope, analysis: Analysis) -> dict[str, Any]:
     return {
         "analysis": analysis,
         "list_page": "curves" if analysis.kind in CURVES else "trees",
-        "changed": changed_concepts(scope, [analysis]).get(analysis.pk),
+        "changes": changes_of(scope, analysis),
         "policies": policies(analysis),
         "has_log": analysis.settings.method in PROGRAMS,
         "can_build": scope.role >= Role.ANNOTATOR,

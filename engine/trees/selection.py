@@ -1,7 +1,5 @@
 """The part of a wordlist that a tree is built from."""
 
-import hashlib
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -31,24 +29,6 @@ def restricted(wordlist: Wordlist, languages: Collection[str], concepts: Collect
         judgments=[judgment for judgment in wordlist.judgments if judgment.form in kept],
         proposals=[proposal for proposal in wordlist.proposals if proposal.form in kept],
     )
-
-
-def fingerprints(wordlist: Wordlist, settings: TreeSettings) -> dict[str, str]:
-    """For each chosen concept, a digest of all that a tree reads of it. Notes and alignments play no part."""
-    judged = defaultdict(list)
-    if settings.reads_judgments:
-        for judgment in wordlist.judgments:
-            judged[judgment.form].append((judgment.cognate_set, judgment.span, judgment.doubt))
-    languages, concepts = set(settings.languages), set(settings.concepts)
-    words = defaultdict(list)
-    for form in wordlist.forms:
-        if (not languages or form.language in languages) and (not concepts or form.concept in concepts):
-            sounds = form.segments or form.text
-            words[form.concept].append((form.id, form.language, sounds, form.loan, sorted(judged[form.id])))
-    return {
-        concept: hashlib.blake2b(repr(sorted(found)).encode(), digest_size=8).hexdigest()
-        for concept, found in words.items()
-    }
 
 
 def check_size(languages: int, settings: TreeSettings) -> None:

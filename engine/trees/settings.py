@@ -78,10 +78,6 @@ class TreeSettings:
         return self.method != "nj-pmi" and self.characters == "cognates"
 
     @property
-    def reads_judgments(self) -> bool:
-        return self.uses_sets and self.sets != "proposed"
-
-    @property
     def uses_sounds(self) -> bool:
         return self.method not in MATRIX_METHODS or self.characters != "cognates"
 

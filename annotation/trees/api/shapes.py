@@ -9,7 +9,7 @@ from annotation.api.routes import Call
 from annotation.exchange.api.exports import get_snapshot
 from annotation.jobs.models import State
 from annotation.trees.analyses import SUBGROUPS
-from annotation.trees.changes import changed_concepts
+from annotation.trees.changes import changes_of
 from annotation.trees.models import Analysis
 from engine.trees.settings import CHOICES, LIMITS, TreeSettings
 
@@ -61,7 +61,13 @@ class AnalysisSerializer(Output):
 
 class Findings(Output):
     report = serializers.DictField(help_text="The settings as they ran, counts, notes and the program's figures.")
-    changed_concepts = serializers.IntegerField(help_text="Those whose words or judgments have changed since.")
+    changed_concepts = serializers.IntegerField(
+        help_text="Those in which the words, judgments or proposals that it read have changed since."
+    )
+    out_of_date = serializers.BooleanField(
+        allow_null=True,
+        help_text="Edits leave it false if a snapshot was chosen. Null where an earlier release recorded too little.",
+    )
 
 
 def start_arguments(call: Call, *others: str) -> dict[str, Any]:
@@ -75,5 +81,10 @@ def start_arguments(call: Call, *others: str) -> dict[str, Any]:
 
 def findings(call: Call, analysis: Analysis) -> dict[str, Any]:
     """The analysis as a dict, to which a handler adds what is particular to its kind."""
-    changed = changed_concepts(call.scope, [analysis]).get(analysis.pk, 0)
-    return vars(analysis) | {"author": analysis.author, "state": analysis.state, "changed_concepts": changed}
+    changes = changes_of(call.scope, analysis)
+    return vars(analysis) | {
+        "author": analysis.author,
+        "state": analysis.state,
+        "changed_concepts": changes.count,
+        "out_of_date": changes.out_of_date,
+    }

@@ -4,7 +4,6 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from annotation.access.models import Role
-from annotation.history.undo import undo_last
 from annotation.review.marks import toggle_doubt, toggle_loan
 from annotation.review.models import Judgment
 from annotation.trees.analyses import start_tree
@@ -75,15 +74,6 @@ def test_the_paragraph_says_that_weak_branches_were_dissolved_if_any_were(api, b
     assert "dissolved" not in paragraph(weak) + paragraph(without_support, least_support=90)
 
 
-def test_a_tree_says_when_its_judgments_have_changed_and_not_once_that_is_undone(api, build, scope):
-    tree, of_others = build(resamples=0)["id"], build(resamples=0, concepts=["c1", "c2"])["id"]
-    board = site.board_of(scope, "concept 0")
-    toggle_loan(scope, site.seen(board), [site.key_of(board, "Old Norse")])
-    assert [api.get(f"trees/{one}/")["changed_concepts"] for one in (tree, of_others)] == [1, 0]
-    undo_last(scope)
-    assert api.get(f"trees/{tree}/")["changed_concepts"] == 0
-
-
 def test_a_tree_follows_a_new_name_and_keeps_a_removed_language(api, build):
     tree = build(resamples=0)["id"]
     Language.objects.filter(name="Old Norse").update(name="Norse")
@@ -101,7 +91,7 @@ def test_a_tree_is_built_from_a_snapshot_and_cites_it(api, build, scope):
     again = build(resamples=0, snapshot=snapshot, doubt="missing")
     assert (again["newick"], again["snapshot"], before["snapshot"]) == (before["newick"], snapshot, snapshot)
     assert "snapshot “Submitted”" in again["methods"]
-    assert again["changed_concepts"] == 20
+    assert (again["changed_concepts"], again["out_of_date"]) == (20, False)
 
 
 def test_building_again_keeps_the_name_the_root_and_a_snapshot_that_was_chosen(api, build, scope, signed_in):

@@ -11,13 +11,14 @@ from engine.errors import InputError
 from engine.formats.newick import parse_newick, to_newick
 from engine.trees.curve import Ladder, curve, with_sets
 from engine.trees.evidence import gather
+from engine.trees.fingerprints import fingerprints
 from engine.trees.infer import build_tree, planned_runs
 from engine.trees.paragraph import methods_paragraph
 from engine.trees.quartets import quartet_distance
-from engine.trees.selection import fingerprints
 from engine.trees.settings import TreeSettings
 from engine.wordlist import Judgment, Language
 from tests.simulated import AWKWARD_NAMES, evolve
+from tests.site import small_wordlist
 
 QUICK = TreeSettings(resamples=20)
 
@@ -185,6 +186,48 @@ def test_a_new_spelling_changes_what_a_tree_reads_only_where_there_are_no_segmen
     wordlist = evolve(3, 1).wordlist
     assert digest("a", ()) != digest("b", ())
     assert digest("a", ("a",)) == digest("b", ("a",))
+
+
+@pytest.mark.parametrize(
+    ("settings", "detects", "noticed"),
+    [
+        ({}, False, {"sounds", "set"}),
+        ({"method": "raxml"}, False, {"set"}),
+        ({"method": "nj-pmi"}, False, {"sounds", "set"}),
+        ({"sets": "proposed"}, True, {"sounds", "a loan's sounds"}),
+        ({"doubt": "missing"}, False, {"sounds", "set", "doubt"}),
+        ({"loans": "keep"}, False, {"sounds", "set", "a loan's sounds", "a loan's set"}),
+        ({"method": "raxml"}, True, {"sounds", "set", "a loan's sounds", "a loan's set", "numbers"}),
+        ({"languages": ("Dutch", "Italian", "Spanish")}, False, set()),
+    ],
+)
+def test_a_fingerprint_changes_with_what_the_settings_read_and_nothing_else(settings, detects, noticed):
+    def digests(change):
+        wordlist = small_wordlist(judged=True)
+        wordlist.forms[1].loan = True
+        change(wordlist)
+        return fingerprints(wordlist, TreeSettings(**settings), detects=detects)
+
+    changes = {
+        "sounds": lambda words: setattr(words.forms[0], "segments", ("a",)),
+        "set": lambda words: setattr(words.judgments[0], "cognate_set", "new"),
+        "doubt": lambda words: setattr(words.judgments[0], "doubt", True),
+        "a loan's sounds": lambda words: setattr(words.forms[1], "segments", ("a",)),
+        "a loan's set": lambda words: setattr(words.judgments[1], "cognate_set", "new"),
+        "numbers": lambda words: [setattr(one, "cognate_set", f"{one.cognate_set}0") for one in words.judgments],
+    }
+    assert {name for name, change in changes.items() if digests(change) != digests(id)} == noticed
+
+
+def test_new_probabilities_change_a_fingerprint_only_where_sets_are_redrawn_by_them():
+    def digests():
+        return [fingerprints(wordlist, replace(QUICK, sample_sets=sample), detection) for sample in (False, True)]
+
+    wordlist = small_wordlist()
+    detection = detect(wordlist, Settings("edit"))
+    before = digests()
+    detection.concepts["dog"].probabilities[0] += 0.1
+    assert [old == new for old, new in zip(before, digests(), strict=True)] == [True, False]
 
 
 def test_the_methods_paragraph_states_what_was_done_and_cites_it():
