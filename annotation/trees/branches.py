@@ -1,6 +1,8 @@
 """From a branch back to the words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from annotation.trees.figure import Figure
 from annotation.trees.models import Material
@@ -14,13 +16,30 @@ EXAMPLES = 3
 
 
 @dataclass(frozen=True, slots=True)
-class SetOnBranch:
-    isogloss: Isogloss
-    words_inside: list[Form]  # a few examples, as they are spelt now
-    words_outside: list[Form]
+class Example:
+    form: Form  # as it is spelt now
+    segments: Sequence[str] = ()  # as the tree read them, where only a morpheme is in the set
+    span: Sequence[int] = ()
 
     @property
-    def first_word(self) -> Form:
+    def pieces(self) -> list[tuple[str, bool]]:
+        """The stretches of the word, each with whether it is in the set."""
+        stretches = groupby(enumerate(self.segments), key=lambda segment: segment[0] in self.span)
+        return [("".join(sound for _, sound in stretch), is_in) for is_in, stretch in stretches]
+
+    @property
+    def morpheme(self) -> str | None:
+        return "".join(text for text, is_in in self.pieces if is_in) or None
+
+
+@dataclass(frozen=True, slots=True)
+class SetOnBranch:
+    isogloss: Isogloss
+    words_inside: list[Example]  # a few
+    words_outside: list[Example]
+
+    @property
+    def first_word(self) -> Example:
         return self.words_inside[0]
 
     @property
@@ -48,25 +67,30 @@ class BranchReport:
 
 def branch_report(figure: Figure, number: int) -> BranchReport:
     node = figure.branch(number)
-    material = Material.objects.filter(analysis=figure.analysis).only("cognates", "members").first()
+    material = Material.objects.filter(analysis=figure.analysis).only("cognates", "members", "morphemes").first()
     if not material:
         return BranchReport(number, node, node.leaf_names(), False, [], [])
     matrix = Matrix.from_bytes(bytes(material.cognates)).with_language_names(figure.names)
     evidence = branch_evidence(figure.tree, node, matrix)
 
-    def examples(isogloss: Isogloss, languages: list[str]) -> list[str]:
-        members = material.members[isogloss.concept][isogloss.set]
-        return [members[figure.identifiers[name]] for name in languages[:EXAMPLES]]
+    def members(isogloss: Isogloss, languages: list[str]) -> list[str]:
+        by_language = material.members[isogloss.concept][isogloss.set]
+        return [by_language[figure.identifiers[name]] for name in languages[:EXAMPLES]]
 
     chosen = [
-        (isogloss, examples(isogloss, isogloss.inside), examples(isogloss, isogloss.outside))
+        (isogloss, members(isogloss, isogloss.inside), members(isogloss, isogloss.outside))
         for isogloss in evidence.innovations + evidence.against
     ]
     wanted = {form for _, inside, outside in chosen for form in inside + outside}
     rows = Form.all_objects.filter(dataset=figure.scope.dataset, identifier__in=wanted)
     forms = {form.identifier: form for form in rows.select_related("concept", "language")}
+
+    def examples(isogloss: Isogloss, names: list[str]) -> list[Example]:
+        morphemes = material.morphemes.get(isogloss.set, {})
+        return [Example(forms[name], *morphemes.get(name, ())) for name in names]
+
     sets = [
-        SetOnBranch(isogloss, [forms[form] for form in inside], [forms[form] for form in outside])
+        SetOnBranch(isogloss, examples(isogloss, inside), examples(isogloss, outside))
         for isogloss, inside, outside in chosen
     ]
     count, has_sets = len(evidence.innovations), any(block.labels for block in matrix.blocks)

@@ -95,9 +95,8 @@ def _read(analysis: Analysis, settings: TreeSettings, attempt: Attempt) -> tuple
         analysis.snapshot = _snapshot_to_cite(analysis, attempt)
     analysis.outgroup = usable_outgroup(analysis.outgroup, evidence.names)
     characters = None if evidence.characters is evidence.cognates else evidence.characters.to_bytes()
-    material = Material(
-        analysis=analysis, cognates=evidence.cognates.to_bytes(), characters=characters, members=_members(evidence)
-    )
+    material = Material(analysis=analysis, cognates=evidence.cognates.to_bytes(), characters=characters)
+    material.members, material.morphemes = _members(evidence, wordlist)
     return evidence, material
 
 
@@ -122,14 +121,20 @@ def _snapshot_to_cite(analysis: Analysis, attempt: Attempt) -> Snapshot | None:
     return snapshots.first()
 
 
-def _members(evidence: Evidence) -> dict[str, Any]:
+def _members(evidence: Evidence, wordlist: Wordlist) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A Material's `members` and `morphemes`. A span holds only for the segments of now, so they are kept with it."""
     members: dict[str, Any] = {}
+    morphemes: dict[str, Any] = {}
+    segments = {form.id: form.segments for form in wordlist.forms}
     for sets in evidence.sets:
         members[sets.concept] = by_set = {label: dict[str, str]() for label in sets.labels}
-        for form, language, number in zip(sets.forms, sets.languages.tolist(), sets.sets.tolist(), strict=True):
+        entries = zip(sets.forms, sets.spans, sets.languages.tolist(), sets.sets.tolist(), strict=True)
+        for form, span, language, number in entries:
             if number != UNKNOWN:
                 by_set[sets.labels[number]][evidence.names[language]] = form
-    return members
+                if 0 < len(span) < len(segments[form]):
+                    morphemes.setdefault(sets.labels[number], {})[form] = (segments[form], span)
+    return members, morphemes
 
 
 def _languages(analysis: Analysis) -> list[str]:

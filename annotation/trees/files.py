@@ -50,7 +50,7 @@ def tree_file(figure: Figure, name: str) -> Export:
         raise Http404(f"This tree has no such file. Choose from {', '.join(files)}.")
     file, matrix, distances = files[name], None, None
     if file.needs in ("matrix", "distances"):
-        material = Material.objects.defer("members", "log").get(analysis=analysis)
+        material = Material.objects.defer("members", "morphemes", "log").get(analysis=analysis)
         concepts = dict(Concept.all_objects.filter(dataset=dataset).values_list("identifier", "name"))
         matrix = Matrix.from_bytes(bytes(material.characters or material.cognates))
         matrix = matrix.with_language_names(figure.names).with_concept_names(concepts)

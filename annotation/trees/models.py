@@ -57,6 +57,7 @@ class Material(models.Model):
     cognates = models.BinaryField()  # a packed Matrix
     characters = models.BinaryField(null=True)  # another, where they are not the cognates
     members = models.JSONField()  # by concept, set and language, a form that is in the set
+    morphemes = models.JSONField(default=dict)  # by set and form, the segments and span of a part of a word
     distances = models.BinaryField(null=True)  # float64, square
     log = models.TextField(blank=True)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.trees.settings import TreeSettings
-from engine.wordlist import Form, Judgment, Wordlist
+from engine.wordlist import Form, Judgment, Span, Wordlist
 
 UNKNOWN = -1
 PROPOSED = "proposed "  # begins the label of a set that only the machine has seen
@@ -23,6 +23,7 @@ class ConceptSets:
     languages: NDArray[np.int32]  # positions in the wordlist's languages
     sets: NDArray[np.int32]  # positions in `labels`; UNKNOWN for a word that might be in any set
     proposed: NDArray[np.bool_]
+    spans: list[Span]  # the part of the word that is in the set
 
 
 def concept_sets(wordlist: Wordlist, settings: TreeSettings) -> list[ConceptSets]:
@@ -33,7 +34,8 @@ def concept_sets(wordlist: Wordlist, settings: TreeSettings) -> list[ConceptSets
     placings = proposals | judgments
     found = []
     for concept, forms in wordlist.forms_by_concept().items():
-        entries = [(form, label) for form in forms for label in _labels(form, placings.get(form.id, []), settings)]
+        placed = [(form, _labels(form, placings.get(form.id, []), settings)) for form in forms]
+        entries = [(form, label) for form, spans in placed for label in spans]
         labels = list(dict.fromkeys(label for _, label in entries if label is not None))
         numbers = {None: UNKNOWN} | {label: number for number, label in enumerate(labels)}
         is_proposed = [
@@ -48,6 +50,7 @@ def concept_sets(wordlist: Wordlist, settings: TreeSettings) -> list[ConceptSets
                 languages=np.array([positions[form.language] for form, _ in entries], np.int32),
                 sets=np.array([numbers[label] for _, label in entries], np.int32),
                 proposed=np.array(is_proposed, np.bool_),
+                spans=[span for _, spans in placed for span in spans.values()],
             )
         )
     return found
@@ -69,14 +72,17 @@ def _by_form(judgments: list[Judgment]) -> dict[str, list[Judgment]]:
     return {form: [one for one in found if not one.span] or found for form, found in grouped.items()}
 
 
-def _labels(form: Form, judgments: list[Judgment], settings: TreeSettings) -> list[str | None]:
-    """The sets of one word: None where they are unknown, and nothing where the word is left out."""
+def _labels(form: Form, judgments: list[Judgment], settings: TreeSettings) -> dict[str | None, Span]:
+    """The sets of one word, each with its part of it: None where they are unknown, and nothing if it is left out."""
     if form.loan and settings.loans != "keep":
-        return [f"loan {form.id}"] if settings.loans == "alone" else []
-    labels = list(dict.fromkeys(_label(judgment, settings.doubt) for judgment in judgments))
+        return {f"loan {form.id}": ()} if settings.loans == "alone" else {}
+    labels: dict[str | None, Span] = {}
+    for judgment in judgments:
+        label = _label(judgment, settings.doubt)
+        labels[label] = labels.get(label, ()) + judgment.span
     if settings.morphemes == "strict" and len(labels) > 1 and judgments[0].span:
-        return [None if None in labels else " + ".join(sorted(map(str, labels)))]
-    return labels or [None]
+        return {None if None in labels else " + ".join(sorted(map(str, labels))): ()}
+    return labels or {None: ()}
 
 
 def _label(judgment: Judgment, doubt: str) -> str | None:

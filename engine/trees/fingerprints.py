@@ -47,7 +47,11 @@ def fingerprints(
         judged_sets, proposed_sets = _members(sets, judged)
         found[sets.concept] = Fingerprint(
             _digest(sorted(map(word, forms))),
-            _digest(judged_sets, detects and sorted((form.id, judged.get(form.id)) for form in forms)),
+            _digest(
+                judged_sets,
+                _morphemes(sets, forms),
+                detects and sorted((form.id, judged.get(form.id)) for form in forms),
+            ),
             _digest(proposed_sets, _chances(sets, drawn_from.get(sets.concept))),
         )
     return found
@@ -63,6 +67,14 @@ def _members(sets: ConceptSets, judged: Collection[str]) -> tuple[list[list[str]
     filled = sorted(sorted(forms + placed.get(number, [])) for number, forms in proposed.items())
     unknown = sorted(placed.pop(UNKNOWN, []))
     return [unknown, *sorted(map(sorted, placed.values()))], filled
+
+
+def _morphemes(sets: ConceptSets, forms: list[Form]) -> list[tuple[object, ...]]:
+    """As a branch's list shows them."""
+    segments = {form.id: form.segments for form in forms}
+    return sorted(
+        (form, sorted(span), segments[form]) for form, span in zip(sets.forms, sets.spans, strict=True) if span
+    )
 
 
 def _chances(sets: ConceptSets, proposal: ConceptProposal | None) -> str:

@@ -67,8 +67,11 @@ class BranchSerializer(Output):
 
 
 class SetOnBranchSerializer(Output):
-    concept = serializers.IntegerField(source="first_word.concept_id")
-    form = serializers.IntegerField(source="first_word.pk", help_text="One of the branch's words in the set.")
+    concept = serializers.IntegerField(source="first_word.form.concept_id")
+    form = serializers.IntegerField(source="first_word.form.pk", help_text="One of the branch's words in the set.")
+    morpheme = serializers.CharField(
+        source="first_word.morpheme", allow_null=True, help_text="The part of that word in the set; null for all of it."
+    )
     set = serializers.CharField(source="isogloss.set", help_text="Its identifier, if it was a judged set.")
     is_proposed = serializers.BooleanField()
     inside = TextList(source="isogloss.inside", help_text="The branch's languages that have it.")

@@ -21,5 +21,6 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField("analysis", "from_snapshot", models.BooleanField(default=False)),
         migrations.AddField("analysis", "proposals", models.JSONField(default=dict)),
+        migrations.AddField("material", "morphemes", models.JSONField(default=dict)),
         migrations.RunPython(find_chosen_snapshots, migrations.RunPython.noop),
     ]

@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -12,6 +13,8 @@ from engine.cognates.settings import Settings
 from engine.formats.newick import parse_newick, to_newick
 from engine.trees.quartets import quartet_distance
 from engine.trees.settings import TreeSettings
+from engine.wordlist import CognateSet
+from engine.wordlist import Judgment as Placing
 from tests import site
 from tests.api import Api
 from tests.simulated import AWKWARD_NAMES
@@ -40,6 +43,21 @@ def test_a_branch_leads_to_the_sets_that_arose_on_it(api, build, family, scope):
     for one in innovations:
         judgment = Judgment.objects.get(layer=scope.layer, form=one["form"])
         assert (judgment.cognate_set.identifier, judgment.form.concept_id) == (one["set"], one["concept"])
+
+
+def test_a_branch_tells_the_morphemes_of_one_compound_apart(user, signed_in):
+    wordlist = site.small_wordlist(judged=True)
+    dog = wordlist.forms[12]
+    dog.segments = ("s", "iː", "+", "d", "ɒ", "ɡ")
+    wordlist.sets.append(CognateSet("sea"))
+    wordlist.judgments[12:13] = [Placing(dog.id, "sea", (0, 1)), Placing(dog.id, "4", (3, 4, 5))]
+    scope = site.make_dataset(user, wordlist)
+    api, tree = Api(scope), start_tree(scope, TreeSettings(resamples=0)).pk
+    site.finish_jobs()
+    number = next(one["number"] for one in api.rows(f"trees/{tree}/branches/") if one["languages"] == ["English"])
+    assert [one["morpheme"] for one in api.get(f"trees/{tree}/branches/{number}/")["innovations"]] == ["siː", "dɒɡ"]
+    panel = signed_in.get(scope.url("tree-branch", tree, branch=number)).text
+    assert re.findall(r'class="ipa".*?>(.*?)</span>', panel) == ["<mark>siː</mark>+dɒɡ", "siː+<mark>dɒɡ</mark>"]
 
 
 def test_trees_are_compared_with_a_reference_the_subgroups_and_each_other(api, build, family):
