@@ -14,8 +14,14 @@ document.addEventListener("click", (event) => {
   panel.parentElement.scrollTop = 0;
 });
 
-// Characters are hidden for the methods that read none, so they must not stay chosen.
-document.addEventListener("change", ({ target }) => {
-  const characters = target.form?.elements.characters;
-  if (target.name === "method" && characters && !characters.checkVisibility()) characters.selectedIndex = 0;
-});
+// A field that the chosen method hides is neither checked nor sent.
+function disableHiddenFields() {
+  for (const field of document.querySelectorAll(".tree-form .fields > div")) {
+    field.querySelector("input, select").disabled = getComputedStyle(field).display === "none";
+  }
+}
+document.addEventListener("change", disableHiddenFields);
+addEventListener("pageshow", disableHiddenFields);
+
+// The browser can point at an invalid field only if that is in view.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);

@@ -45,3 +45,18 @@ def test_a_curve_ranks_the_concepts(page, user):
     site.finish_jobs()
     expect(page.locator("tbody tr")).to_have_count(20)
     expect(page.get_by_text("Quartet distance from the tree of one more concept")).to_be_visible()
+
+
+def test_an_invalid_field_comes_into_view_unless_the_method_does_not_read_it(page, scope):
+    page.goto(scope.url("trees"))
+    options, method = page.get_by_text("and other options"), page.get_by_label("Method", exact=True)
+    method.select_option("mrbayes")
+    page.get_by_label("Characters").select_option("alignments")
+    options.click()
+    page.get_by_label("Generations").fill("5")
+    options.click()
+    page.get_by_role("button", name="Build the tree").click()
+    expect(page.get_by_label("Generations")).to_be_focused()
+    method.select_option("combined")
+    page.get_by_role("button", name="Build the tree").click()
+    expect(page.get_by_text("Waiting for a worker")).to_be_visible()
