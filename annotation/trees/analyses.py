@@ -153,7 +153,7 @@ def comparable(scope: Scope, but: Analysis | None = None) -> dict[str, str]:
     """What `reference_tree` takes, each with a label."""
     finished = analyses_of(scope, TREES).filter(Q(job=None) | Q(job__state=State.DONE))
     rows = finished.order_by("kind", "-pk").values_list("pk", "name")
-    found = {str(pk): f"{name} (no. {pk})" for pk, name in rows if not but or pk != but.pk}
+    found = {str(pk): f"No. {pk}: {name}" for pk, name in rows if not but or pk != but.pk}
     has_groups = scope.dataset.languages.exclude(group="").values("group").distinct().count() > 1
     return {SUBGROUPS: "The dataset’s subgroups"} | found if has_groups else found
 

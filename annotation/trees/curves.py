@@ -4,6 +4,7 @@ import csv
 import io
 
 from django.http import Http404
+from django.utils.text import Truncator
 
 from annotation.exchange.exports import Export
 from annotation.trees.models import Analysis
@@ -13,6 +14,7 @@ from engine.formats.plot import plot
 from engine.formats.svg import to_svg
 
 CURVE_FILES = {"svg": "image/svg+xml", "pdf": "application/pdf", "csv": "text/csv; charset=utf-8"}
+LONGEST_TARGET = 60  # the letters of a reference's name that the plot has room for
 
 
 def ranked_concepts(analysis: Analysis) -> list[tuple[Concept, float]]:
@@ -23,7 +25,7 @@ def ranked_concepts(analysis: Analysis) -> list[tuple[Concept, float]]:
 
 def curve_drawing(analysis: Analysis) -> Drawing:
     points = [(one["concepts"], one["distance"]) for one in analysis.report["points"] if one["distance"] is not None]
-    target = analysis.report.get("reference", "the tree of one more concept")
+    target = Truncator(analysis.report.get("reference", "the tree of one more concept")).chars(LONGEST_TARGET)
     return plot(points, "Number of concepts, the most stable first", f"Quartet distance from {target}")
 
 

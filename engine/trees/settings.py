@@ -20,8 +20,8 @@ CHARACTERS = {
     "autoencoder": "Autoencoder bits of each word",
 }
 SETS = {
-    "judged": "Judgments only; an unjudged word is missing data",
-    "both": "Judgments, and proposals for unjudged words",
+    "judged": "Judgments only; the rest is missing data",
+    "both": "Judgments, and proposals for the rest",
     "proposed": "Proposals only; judgments are ignored",
 }
 MARK_POLICIES = {"keep": "Kept in their sets", "alone": "Each in a set of its own", "missing": "Missing data"}

@@ -1,6 +1,9 @@
 from playwright.sync_api import expect
 
+from annotation.exchange.snapshots import take_snapshot
+from annotation.trees.analyses import start_curve, start_tree
 from engine.formats.newick import to_newick
+from engine.trees.settings import TreeSettings
 from tests import site
 from tests.simulated import AWKWARD_NAMES, evolve
 
@@ -60,3 +63,25 @@ def test_an_invalid_field_comes_into_view_unless_the_method_does_not_read_it(pag
     method.select_option("combined")
     page.get_by_role("button", name="Build the tree").click()
     expect(page.get_by_text("Waiting for a worker")).to_be_visible()
+
+
+def test_long_names_neither_widen_a_phones_page_nor_are_cut_off_on_a_laptop(page, user):
+    name = "Turkic_without_loans_" * 4
+    scope = site.make_dataset(user, evolve([*AWKWARD_NAMES[:4], name[:45]], 5).wordlist)
+    snapshot, settings = take_snapshot(scope, name), TreeSettings(resamples=0)
+    tree, other = (start_tree(scope, settings, name, snapshot).pk for _ in range(2))
+    site.finish_jobs()
+    curve = start_curve(scope, settings, name, snapshot, str(tree)).pk
+    site.finish_jobs()
+    for address in (
+        scope.url("trees", like=tree),
+        scope.url("tree", tree, branch=1),
+        scope.url("tree-comparison", tree, reference=other),
+        scope.url("curves", like=curve),
+        scope.url("curve", curve),
+    ):
+        page.goto(address)
+        for width, boxes in ((390, "html"), (1366, "html, .card, .scroll, .tree-side")):
+            page.set_viewport_size({"width": width, "height": 800})
+            hidden = page.locator(boxes).evaluate_all("all => all.map(box => box.scrollWidth - box.clientWidth)")
+            assert not any(hidden), (address, width)
