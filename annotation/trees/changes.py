@@ -1,9 +1,8 @@
 """Whether what a tree or a curve rests on has changed since it was built."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 
 from django.db.models import Max
 
@@ -22,7 +21,6 @@ from engine.cognates.settings import Settings
 from engine.formats.newick import parse_newick
 from engine.trees.comparison import subgroup_tree
 from engine.trees.fingerprints import Fingerprint, fingerprints
-from engine.trees.settings import TreeSettings
 from engine.trees.tree import Clade, Node, is_inner, split_lengths
 
 WORDS, JUDGMENTS, PROPOSALS = CAUSES = Fingerprint("words or loan marks", "judgments", "proposals")
@@ -60,10 +58,8 @@ def changes_since(scope: Scope, analyses: Iterable[Analysis]) -> dict[int, Chang
         for analysis, concepts in _changed_concepts(scope, built).items():
             subgroups = _subgroups_differ(scope, analysis)
             is_outdated = subgroups or (bool(concepts) and not analysis.from_snapshot)
-            is_open = not (is_outdated or analysis.from_snapshot) and is_of_first_release(analysis)
-            found[analysis] = Changes(
-                concepts, subgroups, None if is_open and may_have_changed(analysis) else is_outdated
-            )
+            is_unsure = not (is_outdated or analysis.from_snapshot) and may_have_changed(analysis)
+            found[analysis] = Changes(concepts, subgroups, None if is_unsure else is_outdated)
     return {analysis.pk: changes for analysis, changes in found.items()}
 
 
@@ -92,20 +88,19 @@ def _changed_concepts(scope: Scope, analyses: list[Analysis]) -> dict[Analysis, 
     concepts = scope.dataset.concepts.values_list("identifier", "pk")
     wordlist = load_wordlist(scope.layer, whole=False, of_concepts=[pk for name, pk in concepts if name in wanted])
     detection = _detection({pk: name for name, pk in shown.items() if name in wanted})
+    known: dict[Hashable, dict[str, Fingerprint]] = defaultdict(dict)
 
-    @cache
-    def now(settings: TreeSettings, takes_proposals: bool, detects: bool) -> dict[str, Fingerprint]:
-        return fingerprints(wordlist, settings, detection if takes_proposals else None, detects=detects)
-
-    def causes(analysis: Analysis, names: Collection[str]) -> Counter[str]:
-        settings, then = replace(analysis.settings, seed=0), analysis.fingerprints
-        if not names:
-            return Counter()
-        if is_of_first_release(analysis):
-            first = first_fingerprints(wordlist, settings)
+    def causes(analysis: Analysis, names: set[str]) -> Counter[str]:
+        settings, then = analysis.settings, analysis.fingerprints
+        names = names.intersection(settings.concepts or names)
+        if names and is_of_first_release(analysis):
+            first = first_fingerprints(wordlist, replace(settings, concepts=tuple(names)))
             return Counter(EITHER for name in names if first.get(name) != then.get(name))
-        present = now(settings, bool(analysis.proposals), analysis.detected)
-        return Counter(cause for name in names if (cause := _cause(then.get(name, ABSENT), present.get(name, ABSENT))))
+        taken = detection if analysis.proposals else None
+        now = known[replace(settings, concepts=(), seed=0), taken is None, analysis.detected]
+        if unread := tuple(names.difference(now)):
+            now |= fingerprints(wordlist, replace(settings, concepts=unread), taken, detects=analysis.detected)
+        return Counter(cause for name in names if (cause := _cause(then.get(name, ABSENT), now.get(name, ABSENT))))
 
     return {analysis: causes(analysis, names) for analysis, names in suspects.items()}
 

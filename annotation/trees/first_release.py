@@ -34,7 +34,7 @@ def first_fingerprints(wordlist: Wordlist, settings: TreeSettings) -> dict[str, 
 def may_have_changed(analysis: Analysis) -> bool:
     """Whether anything has happened to what they leave out: proposals, and the judgments of a tree of sounds."""
     settings = analysis.settings
-    if settings.sets == "proposed":
+    if not is_of_first_release(analysis) or settings.sets == "proposed":
         return False
     run = latest_run(analysis.layer, morphemes=False)
     is_replaced = run and run.job.ended and run.job.ended > analysis.created
