@@ -5,13 +5,17 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint c
 # The first Python that the pinned versions have no wheels for. From it on, pip chooses by itself.
 UNPINNED_FROM := 3.15
 
-.PHONY: run test lint constraints
+.PHONY: run test test-all lint constraints
 
 run: .venv/.installed
 	exec $(BIN)/cognateweb serve --port $(PORT)
 
 test: .venv/.installed-test
 	$(BIN)/python -m pytest $(ARGS)
+
+# With the long sweeps.
+test-all: .venv/.installed-test
+	$(BIN)/python -m pytest -m "" $(ARGS)
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .

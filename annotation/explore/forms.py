@@ -14,5 +14,4 @@ class LinkForm(forms.Form):
 
 
 class SourceForm(Dialog):
-    seen = forms.CharField(required=False, widget=forms.HiddenInput)
     bibtex = Note(label="BibTeX", rows=14, required=True, max_length=2_000_000)

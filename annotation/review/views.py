@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.db.models import Max
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation.access.models import Role
@@ -60,7 +59,6 @@ def start(request: HttpRequest, scope: Scope) -> HttpResponse:
 
 
 @member()
-@never_cache
 def concept(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse:
     if concept_id in scope.hidden and "HX-Request" not in request.headers:
         return redirect(scope.url("concept", concept_id, layer=scope.blind[concept_id], word=request.GET.get("word")))
@@ -82,7 +80,6 @@ def concept(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse
 
 
 @member()
-@never_cache
 def queue(request: HttpRequest, scope: Scope) -> HttpResponse:
     return render(request, "review/_queue.html", _queue(request, scope))
 

@@ -2,7 +2,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -22,7 +21,6 @@ from annotation.trees.files import files_of, log_response, paragraph_of, tree_fi
 from annotation.trees.forms import CurveForm, TreeForm
 from annotation.trees.models import Analysis, default_name
 from annotation.trees.parts import log_of
-from engine.errors import InputError
 from engine.trees.comparison import compare
 from engine.trees.paragraph import rooting_sentence
 from engine.trees.programs import PROGRAMS
@@ -56,12 +54,7 @@ def start_curve(request: HttpRequest, scope: Scope) -> HttpResponse:
 @member(Role.ANNOTATOR)
 @require_POST
 def add_reference(request: HttpRequest, scope: Scope) -> HttpResponse:
-    try:
-        file = request.FILES.get("file")
-        reference = analyses.add_reference(scope, "", file or request.POST.get("newick", ""))
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect(scope.url("trees"))
+    reference = analyses.add_reference(scope, "", request.FILES.get("file") or request.POST.get("newick", ""))
     return redirect(scope.url("tree", reference.pk))
 
 
@@ -121,19 +114,14 @@ def download(request: HttpRequest, scope: Scope, tree_id: int, file_name: str) -
 @member(Role.ANNOTATOR)
 @require_POST
 def change(request: HttpRequest, scope: Scope, tree_id: int) -> HttpResponse:
-    """Gives the tree a new name, or else roots it: on the chosen languages, above a branch, or at its midpoint."""
-    figure = _figure(request, scope, tree_id)
-    try:
-        if "name" in request.POST:
-            analyses.change_tree(scope, figure.analysis, name=request.POST["name"])
-        elif (number := number_in(request.POST, "branch")) is not None:
-            outgroup = [figure.identifiers[name] for name in figure.branch(number).leaf_names()]
-            analyses.change_tree(scope, figure.analysis, outgroup=outgroup)
-        else:
-            outgroup = [] if "midpoint" in request.POST else request.POST.getlist("outgroup")
-            analyses.change_tree(scope, figure.analysis, outgroup=outgroup)
-    except InputError as error:
-        messages.error(request, str(error))
+    """Gives the tree a new name, or else roots it: on the chosen languages, or at its midpoint."""
+    tree = finished_tree(scope, tree_id)
+    if "name" in request.POST:
+        analyses.change_tree(scope, tree, name=request.POST["name"])
+    else:
+        analyses.change_tree(
+            scope, tree, outgroup=[] if "midpoint" in request.POST else request.POST.getlist("outgroup")
+        )
     return redirect(scope.url("tree", tree_id))
 
 
@@ -171,11 +159,8 @@ def download_curve(request: HttpRequest, scope: Scope, curve_id: int, file_name:
 
 def _start(request: HttpRequest, scope: Scope, form: TreeForm, start: Callable[..., Analysis]) -> HttpResponse:
     if form.is_valid():
-        try:
-            started = start(scope, form.settings, **{name: form.cleaned_data[name] for name in form.BESIDE_SETTINGS})
-            return redirect(scope.url(started.kind, started.pk))
-        except InputError as error:
-            form.add_error(None, str(error))
+        started = start(scope, form.settings, **{name: form.cleaned_data[name] for name in form.BESIDE_SETTINGS})
+        return redirect(scope.url(started.kind, started.pk))
     return _list(request, scope, form)
 
 
@@ -233,6 +218,7 @@ def _branch(figure: Figure, number: int | None) -> dict[str, Any]:
     return {
         "branch": report,
         "clade_name": figure.clade_name(report.node),
+        "languages_below": [figure.identifiers[name] for name in report.node.leaf_names()],
         "is_collapsed": number in figure.view.collapsed,
         "toggle": f"{figure.address(view=toggled, branch=number)}#branch-{number}",
     }

@@ -84,6 +84,9 @@ document.addEventListener("keydown", (event) => {
   target.focus();
 });
 
+// The browser can point at an invalid field only if that is in view.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), { capture: true });
+
 document.addEventListener("change", ({ target }) => {
   if (target.closest("[data-submit-on-change]")) target.form.requestSubmit();
 });

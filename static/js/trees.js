@@ -21,7 +21,5 @@ function disableHiddenFields() {
   }
 }
 document.addEventListener("change", disableHiddenFields);
+document.addEventListener("htmx:afterSettle", disableHiddenFields);
 addEventListener("pageshow", disableHiddenFields);
-
-// The browser can point at an invalid field only if that is in view.
-document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);

@@ -6,7 +6,6 @@ from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation.access.rules import signed_in
@@ -17,14 +16,13 @@ from annotation.accounts.views.entry import save_password
 
 
 @signed_in
-@never_cache
 def account(request: HttpRequest, user: User) -> HttpResponse:
     form, key = TokenForm(request.POST or None), None
     if form.is_valid():
         key = create_token(user, form.cleaned_data["name"], read_only=form.cleaned_data["read_only"])
         form = TokenForm()
     context = {"form": form, "key": key, "tokens": user.tokens.order_by("-pk"), "has_mail": bool(settings.EMAIL_HOST)}
-    return render(request, "accounts/account.html", context)
+    return render(request, "accounts/account.html", context, status=201 if key else 200)
 
 
 @signed_in

@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation.access.rules import site_admin
@@ -15,7 +14,6 @@ from engine.errors import InputError
 
 
 @site_admin
-@never_cache
 def accounts(request: HttpRequest, user: User) -> HttpResponse:
     form = NewAccountForm(request.POST or None)
     if form.is_valid():
@@ -30,7 +28,6 @@ def accounts(request: HttpRequest, user: User) -> HttpResponse:
 
 @site_admin
 @require_POST
-@never_cache
 def reset_link(request: HttpRequest, user: User, user_id: int) -> HttpResponse:
     return _page(request, NewAccountForm(), get_object_or_404(User, pk=user_id, is_active=True))
 
@@ -55,4 +52,4 @@ def _page(request: HttpRequest, form: NewAccountForm, link_for: User | None = No
         "link_for": link_for,
         "link": link_for and full_link(request, reset_path(link_for)),
     }
-    return render(request, "accounts/accounts.html", context)
+    return render(request, "accounts/accounts.html", context, status=201 if link_for else 200)

@@ -8,11 +8,12 @@ from django.shortcuts import render
 from annotation.access.models import Role
 from annotation.access.rules import member
 from annotation.access.scope import Scope
+from annotation.errors import Conflict
 from annotation.explore.bibliography import add_sources, correct_source, sources_of
 from annotation.explore.forms import SourceForm
 from annotation.explore.search import fold, matching
-from annotation.explore.views.dialogs import show_dialog
-from annotation.history.in_place import posted, redraw
+from annotation.explore.views.dialogs import in_dialog, show_dialog
+from annotation.history.in_place import redraw
 
 SOURCES_A_PAGE = 50
 
@@ -31,7 +32,7 @@ def bibliography(request: HttpRequest, scope: Scope) -> HttpResponse:
 def add(request: HttpRequest, scope: Scope) -> HttpResponse:
     if request.method != "POST":
         return show_dialog(request, "Add sources", SourceForm(), wide=True)
-    keys = add_sources(scope, posted(SourceForm(request.POST))["bibtex"])
+    keys = add_sources(scope, **SourceForm(request.POST).values())
     added = keys[0] if len(keys) == 1 else f"{len(keys)} sources"
     messages.success(request, f"Added {added}." if keys else "The bibliography has all of those already.")
     return redraw()
@@ -40,13 +41,15 @@ def add(request: HttpRequest, scope: Scope) -> HttpResponse:
 @member(Role.CURATOR)
 def correct(request: HttpRequest, scope: Scope) -> HttpResponse:
     key = request.GET.get("key", "")
-    if request.method == "POST":
-        given = posted(SourceForm(request.POST))
-        correct_source(scope, key, given["seen"], given["bibtex"])
-        messages.success(request, f"Corrected {key}.")
-        return redraw()
-    for source in sources_of(scope.dataset):
-        if source.key == key:
-            form = SourceForm(initial={"bibtex": source.bibtex, "seen": source.bibtex})
-            return show_dialog(request, key, form, wide=True)
-    raise Http404("There is no such source.")
+    source = next((source for source in sources_of(scope.dataset) if source.key == key), None)
+    if source is None:
+        raise Http404("There is no such source.")
+    form = SourceForm(request.POST or None, initial={"bibtex": source.bibtex})
+    if request.method != "POST":
+        return show_dialog(request, key, form, wide=True)
+    try:
+        correct_source(scope, key, source.bibtex, form.touched().get("bibtex", source.bibtex))
+    except Conflict as conflict:
+        return in_dialog(show_dialog(request, key, form.again(), wide=True, refusal=f"Not saved. {conflict}"))
+    messages.success(request, f"Corrected {key}.")
+    return redraw()

@@ -3,7 +3,6 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation.access.models import Role
@@ -27,7 +26,6 @@ def all_comments(request: HttpRequest, scope: Scope) -> HttpResponse:
 
 
 @member()
-@never_cache
 def thread(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse:
     """Polled with the mark of what is on the screen, and silent while that holds."""
     get_object_or_404(sheets_of(scope.layer), concept=concept_id)
@@ -67,7 +65,6 @@ def thread_context(scope: Scope, concept_id: int) -> dict[str, object]:
 
 
 @signed_in
-@never_cache
 def inbox(request: HttpRequest, user: User) -> HttpResponse:
     if request.method == "POST":
         mark_read(user)

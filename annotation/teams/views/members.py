@@ -4,7 +4,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation.access.models import Role
@@ -57,7 +56,6 @@ def leave(request: HttpRequest, scope: Scope) -> HttpResponse:
 
 @team_page(Role.OWNER)
 @require_POST
-@never_cache
 def invite(request: HttpRequest, scope: Scope) -> HttpResponse:
     days, note = posted_number(request.POST, "days"), request.POST.get("note", "")
     _, path = invitations.invite(scope, _posted_role(request), days=days, note=note)
@@ -72,7 +70,6 @@ def withdraw(request: HttpRequest, scope: Scope, invitation_id: int) -> HttpResp
 
 
 @public
-@never_cache
 @adds_account
 def invitation(request: HttpRequest, key: str) -> HttpResponse:
     """Merely opening the link does not spend it, as a mail program's preview would."""
@@ -100,7 +97,7 @@ def _page(request: HttpRequest, scope: Scope, link: str = "") -> HttpResponse:
         "link": link,
         "only_local": not settings.SITE_URL,
     }
-    return render(request, "teams/members.html", context)
+    return render(request, "teams/members.html", context, status=201 if link else 200)
 
 
 def _posted_role(request: HttpRequest) -> Role:
