@@ -11,7 +11,7 @@ from annotation.api.routes import Call, Routes
 from annotation.history import restore, undo
 from annotation.history.draft import TABLES
 from annotation.history.models import Change, Edit
-from annotation.history.selectors import edits_of
+from annotation.history.selectors import edits_of, visible_edits
 from annotation.history.subjects import Kind, Subject, find_subject
 from annotation.history.timeline import steps_of
 
@@ -73,13 +73,13 @@ def list_edits(call: Call) -> QuerySet[Edit]:
     """The layer's history, newest first."""
     subject, edits = _subject(call.scope, call.query), edits_of(call.scope)
     if subject.kind != "dataset":
-        edits = _visible_edits(call.scope).filter(pk__in=[edit.pk for edit, _ in steps_of(call.scope, subject)])
+        edits = visible_edits(call.scope).filter(pk__in=[edit.pk for edit, _ in steps_of(call.scope, subject)])
     return _with_undos(edits).filter(**call.query).order_by("-number")
 
 
 @routes.get("edits/<int:number>/", Role.VIEWER, returns=EditSerializer)
 def get_edit(call: Call, number: int) -> Edit:
-    return get_object_or_404(_with_undos(_visible_edits(call.scope)), number=number)
+    return get_object_or_404(_with_undos(visible_edits(call.scope)), number=number)
 
 
 @routes.get("edits/<int:number>/changes/", Role.VIEWER, page=ChangeSerializer)
@@ -128,10 +128,6 @@ def restore_earlier_state(call: Call) -> Edit:
 
 def _subject(scope: Scope, fields: dict[str, Any]) -> Subject:
     return find_subject(scope, fields.pop("subject"), fields.pop("id", None))
-
-
-def _visible_edits(scope: Scope) -> QuerySet[Edit]:
-    return scope.dataset.edits.filter(layer__in=scope.layers).select_related("author").defer("changes")
 
 
 def _with_undos(edits: QuerySet[Edit]) -> QuerySet[Edit]:

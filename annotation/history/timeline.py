@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from annotation.access.scope import Scope
 from annotation.history.models import Change, Edit, Touch
+from annotation.history.selectors import visible_edits
 from annotation.history.subjects import Subject
 from annotation.history.wording import Line, Teller, in_telling_order
 from annotation.review.models import Judgment, Loan, Sheet, in_layer
@@ -64,8 +65,7 @@ def _may_undo(scope: Scope, edit: Edit) -> bool:
 
 def _touching(scope: Scope, subject: Touch.Subject, subject_id: int) -> QuerySet[Edit]:
     touches = Touch.objects.filter(subject=subject, subject_id=subject_id)
-    edits = Edit.objects.filter(pk__in=touches.values("edit"), layer__in=scope.layers)
-    return edits.select_related("author").order_by("-number")
+    return visible_edits(scope).filter(pk__in=touches.values("edit")).defer(None)
 
 
 def _rows_of(scope: Scope, subject: Subject) -> set[tuple[str, int]]:

@@ -13,6 +13,7 @@ from annotation.review.alignments import Alignment, align_group
 from annotation.review.board import UNSORTED, Board, Group, Row, letter_place
 from annotation.review.odds import Odds
 from annotation.tags import percent, sound_cells
+from engine.sounds.slices import stretches
 
 NAME_NEXT_BEST_FROM = 0.15
 FOLD_CONCEPTS_ABOVE = 120  # words
@@ -106,9 +107,16 @@ def _row(board: Board, odds: Odds, row: Row, alignment: Alignment, certainty: fl
         f'<div class="{classes}" role="option" aria-selected="false" tabindex="-1" draggable="true" '
         f'data-row="{row.key}" data-certainty="{figure}" data-next-best="{escape(next_best)}">'
         f'<span class="language" title="{language}">{escape(name)}</span>'
-        f'<span class="form ipa" title="{text}">{text}</span>'
+        f'<span class="form ipa" title="{text}">{_in_its_word(row) if row.span else text}</span>'
         f"{sound_cells(alignment.cells[row], board.scope.dataset.alphabet, alignment.ignored)}"
         f'<span class="marks">{badges}</span><span class="odds">{percent(certainty)}</span></div>'
+    )
+
+
+def _in_its_word(row: Row) -> str:
+    pieces = stretches(row.word_segments, row.span)
+    return "".join(
+        f"<mark>{escape(text)}</mark>" if is_in else f"<span>{escape(text)}</span>" for text, is_in in pieces
     )
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from annotation.trees.figure import Figure
 from annotation.trees.models import Material
 from annotation.wordlists.models import Form
+from engine.sounds.slices import stretches
 from engine.trees.cognacy import PROPOSED
 from engine.trees.innovations import Isogloss, branch_evidence
 from engine.trees.matrix import Matrix
@@ -23,9 +23,7 @@ class Example:
 
     @property
     def pieces(self) -> list[tuple[str, bool]]:
-        """The stretches of the word, each with whether it is in the set."""
-        stretches = groupby(enumerate(self.segments), key=lambda segment: segment[0] in self.span)
-        return [("".join(sound for _, sound in stretch), is_in) for is_in, stretch in stretches]
+        return stretches(self.segments, self.span)
 
     @property
     def morpheme(self) -> str | None:

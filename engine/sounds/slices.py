@@ -1,10 +1,16 @@
-"""Keeping a slice of a word on its sounds when the word's segments change."""
+"""Where a slice lies in its word, and keeping it on its sounds when the word's segments change."""
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, groupby, takewhile
 
 from engine.wordlist import BOUNDARIES, Span
+
+
+def stretches(segments: Sequence[str], span: Sequence[int]) -> list[tuple[str, bool]]:
+    """The word's text in pieces, each with whether it is in the slice."""
+    pieces = groupby(enumerate(segments), key=lambda segment: segment[0] in span)
+    return [("".join(sound for _, sound in piece), is_in) for is_in, piece in pieces]
 
 
 def follow_span(span: Span, old: Sequence[str], new: Sequence[str]) -> Span:

@@ -1,12 +1,12 @@
 """axe-core on every page that the URL list has, and on the concept page's other states."""
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests import site
-from tests.access.addresses import Visitor, addresses
-from tests.access.samples import fields_naming, furnish_dataset
 from tests.browser.typist import press, settle
+from tests.browser.walks import furnished_pages
 
 RUN = """async (rules) => (await axe.run(rules ? { runOnly: rules } : {})).violations
   .filter(({ impact }) => impact === "serious" || impact === "critical")
@@ -24,20 +24,9 @@ def serious_faults(page):
     return [f"{page.url} {fault}" for fault in faults]
 
 
-def pages_of(user, ids):
-    visitor, fields = Visitor(user), fields_naming(ids)
-    for address in addresses():
-        if address.method == "GET" and not address.operation:
-            response = visitor.send(address, ids, fields)
-            if response.status_code == 200 and response.body.lstrip().lower().startswith(b"<!doctype html"):
-                yield response.wsgi_request.get_full_path()
-
-
+@pytest.mark.sweep
 def test_no_page_has_a_serious_fault(page, user):
-    user.is_superuser = True
-    user.save()
-    paths = list(pages_of(user, furnish_dataset(user, "x")[1]))
-    assert len(paths) > 40
+    _, paths = furnished_pages(user)
     faults = []
     for path in paths:
         page.goto(path)

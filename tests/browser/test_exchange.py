@@ -72,5 +72,5 @@ def test_an_unknown_sound_is_put_right_by_a_profile_with_a_live_preview(page, us
     page.locator("[name=sounds]").nth(-2).fill("o")
     expect(page.get_by_text("2 of 2 words would change")).to_be_visible()
     page.get_by_role("button", name="Save and segment").click()
-    expect(page.get_by_text("2 words have new segments")).to_be_visible()
+    expect(page.get_by_text("2 words segmented anew")).to_be_visible()
     assert sorted(scope.dataset.forms.values_list("segments", flat=True)) == ["d o a", "s h a ʔ"]

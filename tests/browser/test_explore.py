@@ -21,7 +21,7 @@ def test_a_word_is_corrected_in_place_refused_in_its_dialog_and_undone(page, jud
     page.get_by_label("Note").fill("mine")
     words.correct_form(judged, form.pk, None, note="someone else’s")
     page.get_by_role("button", name="Save").click()
-    expect(page.locator("#dialog .notice")).to_contain_text("has just been changed")
+    expect(page.locator("#dialog .notice")).to_contain_text("“Note on the word” is now “someone else’s”")
     expect(page.get_by_label("Note")).to_have_value("mine")
 
     page.context.clear_cookies(name="cognateweb_session")

@@ -11,7 +11,8 @@ const plain = (text) => text.normalize("NFKD").replace(/[\p{M}ˈˌ]/gu, "").repl
 function candidates() {
   const words = cursor.allRows().map((row) => {
     const language = row.closest(".grid-word") ?? row;
-    const parts = [language.querySelector(".language").textContent, row.querySelector(".ipa").textContent];
+    const form = row.querySelector(".ipa");
+    const parts = [language.querySelector(".language").textContent, form.title || form.textContent];
     return { parts, kind: `set ${cursor.letterOf(row) || "–"}`, go: () => cursor.place(row) };
   });
   const sets = [...document.querySelectorAll(".set[data-name]")].map(({ dataset: { name, letter } }) => ({

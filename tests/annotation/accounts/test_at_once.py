@@ -53,7 +53,7 @@ def test_the_first_link_makes_one_admin(second):
 @pytest.mark.parametrize("second", ["ada", "Ada"])
 def test_an_admin_adds_a_name_once(second):
     answers = submit_at_once(["/accounts/"] * 2, ["ada", second], add_user("admin", PASSWORD, admin=True))
-    assert [answer.status_code for answer in answers] == [200, 200]
+    assert sorted(answer.status_code for answer in answers) == [200, 201]
     assert sum("already an account" in answer.text for answer in answers) == 1
     assert User.objects.count() == 2
 

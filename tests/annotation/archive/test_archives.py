@@ -155,3 +155,16 @@ def test_there_is_no_archive_while_a_round_is_open_nor_for_an_annotator(scope):
     people = [scope.user.pk, colleague.user.pk]
     open_round(scope, "Blind", [board_of(scope, "dog").concept.pk], people, with_proposals=False)
     assert "Close the blind round" in Api(scope).get("archive/", status=409)["detail"]
+
+
+def test_an_archive_keeps_which_judgments_accepted_which_proposal(project):
+    def accepted(scope):
+        judgments = Judgment.all_objects.filter(layer__dataset=scope.dataset).order_by("pk")
+        return [
+            one.proposal and (one.proposal.run.settings, one.proposal.items, bytes(one.proposal.probabilities))
+            for one in judgments
+        ]
+
+    moved = import_archive(project.user, pack_dataset(project.dataset), {})
+    assert any(accepted(project))
+    assert accepted(moved) == accepted(project)
