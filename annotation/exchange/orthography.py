@@ -70,7 +70,7 @@ def save_profile(
         changed = [effect for effect in effects if effect.differs and (replace_own or not effect.is_own)]
         set_segments(draft, {effect.form: effect.segments for effect in changed})
         for effect in effects:
-            draft.update(effect.form, guessed=False)
+            draft.update(effect.form, guessed=effect.form.guessed and not profile.rules)
         draft.update(language, profile=[[rule.grapheme, " ".join(rule.sounds)] for rule in profile.rules])
         draft.summary = f"Saved the orthography profile of {language.name} ({len(changed):,} words segmented anew)"
     return draft.saved, len(changed)

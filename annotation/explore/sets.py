@@ -1,15 +1,16 @@
 """A cognate set apart from any one concept."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from functools import lru_cache
 
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotation.access.scope import Scope
 from annotation.errors import Conflict
 from annotation.history.editing import editing
 from annotation.review.models import CognateSet
-from annotation.wordlists.models import Dataset, Origin
+from annotation.wordlists.models import Dataset, Layer, Origin
 from annotation.wordlists.words import typed, write_notes
 from engine.formats.cldf.carried import rows_about_sets
 
@@ -61,3 +62,10 @@ def source_rows(dataset: Dataset, cognate_set: CognateSet) -> list[tuple[str, di
 @lru_cache(maxsize=4)
 def _rows_about_sets(dataset_id: int, history_key: Hashable) -> dict[str, list[tuple[str, dict[str, str]]]]:
     return rows_about_sets(Origin.objects.values_list("carried", flat=True).get(dataset=dataset_id))
+
+
+def hidden_sets(layer: Layer, concepts: Collection[int]) -> QuerySet[CognateSet]:
+    """Those that have all their words under these concepts."""
+    inside = layer.judgments.filter(form__concept__in=concepts).values("cognate_set")
+    outside = layer.judgments.filter(cognate_set__in=inside).exclude(form__concept__in=concepts).values("cognate_set")
+    return layer.sets.filter(pk__in=inside).exclude(pk__in=outside)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from annotation.access.scope import Scope
 from annotation.detection.runs import current_detection, latest_run
+from annotation.explore.sets import hidden_sets
 from annotation.review.queue import proposes_morphemes, sheets_of
 from annotation.wordlists.models import Layer
 from annotation.wordlists.steady import steady_reading
@@ -137,6 +138,8 @@ class Survey:
         in_order = [self._rows[concept.id] for concept in wordlist.concepts]
         wordlist.forms = [form for rows in in_order for form in rows.forms]
         wordlist.judgments = [judgment for rows in in_order for judgment in rows.judgments]
+        unseen = set(hidden_sets(self._layer, self._hidden).values_list("identifier", flat=True))
+        wordlist.sets = [one for one in wordlist.sets if one.id not in unseen]
         return wordlist
 
 

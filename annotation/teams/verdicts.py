@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from annotation.history.draft import Draft
 from annotation.review.change import BoardChange
-from annotation.review.membership import fold, joined, members_of, reassign
+from annotation.review.membership import joined, reassign, retire_emptied
 from annotation.review.models import CognateSet, Judgment, Loan
 from annotation.teams.comparison import Comparison, Item, Opinion
 
@@ -42,24 +42,21 @@ def add_judgments(draft: Draft, verdicts: Sequence[Verdict]) -> list[list[int]]:
 
 
 def correct_judgments(change: BoardChange, verdict: Verdict, set_ids: Sequence[int]) -> None:
-    """Change what the team had decided otherwise. A set that is emptied leaves its notes to its heir."""
+    """Change what the team had decided otherwise."""
     board, team = change.board, verdict.comparison.team
     judgments = {judgment.pk: judgment for judgment in board.judgments}
-    sets = CognateSet.objects.in_bulk(set_ids) | board.sets
-    heirs = {}
+    left = set()
     for items, set_id in zip(verdict.sets, set_ids, strict=True):
         for item in items:
             vote = team.votes.get(item)
             if vote is None or vote.set_id == set_id:
                 continue
-            heirs[vote.set_id] = set_id
+            left.add(vote.set_id)
             if set_id in team.further_sets.get(item, ()):
                 change.draft.remove(judgments[vote.judgment_id])
             else:
-                reassign(change.draft, judgments[vote.judgment_id], sets[set_id].pk)
-    for left, heir in heirs.items():
-        if not members_of(change.draft, sets[left]):
-            fold(change.draft, sets[left], sets[heir])
+                reassign(change.draft, judgments[vote.judgment_id], set_id)
+    retire_emptied(change.draft, left)
     for form_id in set(verdict.comparison.disputed_loans).intersection(team.loans).difference(verdict.loans):
         change.draft.remove(board.loans[form_id])
 

@@ -75,9 +75,13 @@ def branch_report(figure: Figure, number: int) -> BranchReport:
         by_language = material.members[isogloss.concept][isogloss.set]
         return [by_language[figure.identifiers[name]] for name in languages[:EXAMPLES]]
 
+    hidden = set(figure.scope.dataset.concepts.filter(pk__in=figure.scope.hidden).values_list("identifier", flat=True))
+    innovations, against = (
+        [one for one in found if one.concept not in hidden] for found in (evidence.innovations, evidence.against)
+    )
     chosen = [
         (isogloss, members(isogloss, isogloss.inside), members(isogloss, isogloss.outside))
-        for isogloss in evidence.innovations + evidence.against
+        for isogloss in innovations + against
     ]
     wanted = {form for _, inside, outside in chosen for form in inside + outside}
     rows = Form.all_objects.filter(dataset=figure.scope.dataset, identifier__in=wanted)
@@ -91,5 +95,5 @@ def branch_report(figure: Figure, number: int) -> BranchReport:
         SetOnBranch(isogloss, examples(isogloss, inside), examples(isogloss, outside))
         for isogloss, inside, outside in chosen
     ]
-    count, has_sets = len(evidence.innovations), any(block.labels for block in matrix.blocks)
+    count, has_sets = len(innovations), any(block.labels for block in matrix.blocks)
     return BranchReport(number, node, node.leaf_names(), has_sets, sets[:count], sets[count:])

@@ -77,6 +77,8 @@ def one_set(request: HttpRequest, scope: Scope, set_id: int) -> HttpResponse:
         return redirect(scope.url("set", found.pk))
     if found.removed:
         return redirect(scope.url("history-set", found.pk))
+    if services.hidden_sets(scope.layer, scope.hidden).filter(pk=set_id).exists():
+        scope.require_sight_of(min(scope.hidden))
     steps, absorbed = steps_of(scope, find_subject(scope, "set", set_id)), services.absorbed_by(found)
     context = {
         "set": found,

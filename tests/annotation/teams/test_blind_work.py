@@ -9,8 +9,10 @@ from annotation.history.undo import undo_last
 from annotation.review import judging, marks
 from annotation.teams import adjudication, discussion, rounds, workflow
 from annotation.teams.dashboard import progress_by_person
+from annotation.trees.analyses import start_tree
+from engine.trees.settings import TreeSettings
 from tests.api import Api
-from tests.site import add_member, board_of, key_of, seen
+from tests.site import add_member, board_of, finish_jobs, key_of, seen
 from tests.team import GERMANIC, ROMANCE, blind_round, concept_ids, judge
 
 
@@ -30,6 +32,8 @@ def test_a_blind_judge_is_led_to_her_layer_and_sees_the_rounds_concepts_in_no_ot
     dog = board.concept.pk
     marks.toggle_doubt(judged, seen(board), [key_of(board, "German")])
     discussion.add_comment(judged, dog, "hʊnt is old")
+    tree = start_tree(judged, TreeSettings(method="nj-pmi", resamples=0))
+    finish_jobs()
     _, _, hers = blind_round(judged, [judged, student], "dog")
     client.force_login(student.user)
     for address in (judged.url("review"), judged.url("concept", dog)):
@@ -40,6 +44,14 @@ def test_a_blind_judge_is_led_to_her_layer_and_sees_the_rounds_concepts_in_no_ot
         assert "hʊnt" not in client.get(judged.url(page)).text, page
     for page, subject in (("set", shared_set), ("history-set", shared_set), ("history-edit", 1)):
         assert "hʊnt" not in client.get(judged.url(page, subject)).text, page
+    assert client.get(judged.url("set", shared_set)).status_code == 403
+    assert client.get(judged.url("sets", only="empty")).context["rows"] == []
+    on_branches = {
+        one["concept"]
+        for number in (1, 2)
+        for one in Api(student).get(f"trees/{tree.pk}/branches/{number}/")["innovations"]
+    }
+    assert on_branches and dog not in on_branches
     assert client.get(judged.url("history-concept", dog)).status_code == 403
     api = Api(student)
     api.post(f"sheets/{dog}/accept/", 403, version=board.sheet.version, proposal=None)

@@ -131,7 +131,8 @@ def test_agreement_never_overwrites_the_team_but_a_decision_does(scope, pilot):
     side_with(scope, round_, "hand", 0)
     assert sets_of(scope, "hand") == {GERMANIC, ROMANCE}
     larger.refresh_from_db()
-    assert (larger.judgments.count(), larger.proto_form) == (4, "*handuz")
+    assert (larger.judgments.count(), larger.proto_form) == (4, "")
+    assert not scope.layer.sets.get(proto_form="*handuz").judgments.exists()
 
 
 def test_one_persons_word_is_not_agreement(scope, pilot):
