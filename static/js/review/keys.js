@@ -23,7 +23,7 @@ const WITH_CONTROL = { A: ["selectSet"], Z: ["undo"], Y: ["redo"] };
 // A held key must not accept concept after concept unseen.
 const MAY_REPEAT = new Set(["step", "stepSideways", "stepSet", "stepByDoubt", "extend", "stepConcept", "undo", "redo"]);
 
-function commandFor(event) {
+export function commandFor(event) {
   const key = keyOf(event);
   const isLetter = /^[A-Z]$/.test(key);
   // Many keyboards type brackets with AltGr or Option, which arrive as Ctrl+Alt or Alt.
