@@ -249,6 +249,8 @@ class Stage:
         match request.method, request.pattern.name:
             case _, "tree-start" | "curve-start":
                 return {"languages": [], "concepts": [], "reference": ""}
+            case _, "tree-reference":
+                return {"file": None}
             case _, "languages-arrange":
                 return {"language": languages[::-1], "group": [""] * len(languages)}
             case _, "api-approve-sheets":

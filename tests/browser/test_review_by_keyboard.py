@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from annotation.history.models import Edit
 from annotation.review.queue import queue_of
 from annotation.wordlists.store import load_wordlist
@@ -29,6 +31,7 @@ def partition(wordlist, concepts):
     return {frozenset(members) for members in found.values()}
 
 
+@pytest.mark.sweep
 def test_a_typist_at_full_speed_loses_no_key(page, user, capsys):
     experts = read(shared("corpus/wordlists/rama2018-ie.tsv")).wordlist
     expert_sets = experts.word_sets()

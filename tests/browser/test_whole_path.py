@@ -15,7 +15,7 @@ from tests.needs import shared
 SLOW = {"timeout": 240_000}
 
 
-@pytest.mark.parametrize("name", ["savelyevturkic", "iecor"])
+@pytest.mark.parametrize("name", ["savelyevturkic", pytest.param("iecor", marks=pytest.mark.sweep)])
 def test_a_correction_comes_out_in_a_valid_export(page, worker, tmp_path, name):
     upload = shared(f"cldf/{name}.zip")
     page.goto("/")
