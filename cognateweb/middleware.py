@@ -98,6 +98,13 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 class LoginMiddleware(LoginRequiredMiddleware):
+    def process_view(self, request: HttpRequest, view_func: Any, *arguments: Any) -> Any:
+        """A page that was left open must not write in the name of whoever logs in next."""
+        shown = request.headers.get("X-Page-User")
+        if shown and request.user.is_authenticated and shown != str(request.user.pk):
+            return plain_refusal(request, 401, f"This browser is now logged in as {request.user}.")
+        return super().process_view(request, view_func, *arguments)
+
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
         """A script would take the login page for its answer."""
         if "HX-Request" in request.headers:

@@ -64,5 +64,5 @@ def _repeated(request: HttpRequest, status: int, headers: dict[str, str]) -> Htt
         return HttpResponse(status=status, headers=headers)
     if "HX-Request" not in request.headers:
         return plain_refusal(request, 409, "That has been done already.")
-    messages.info(request, "That had been done already.")
+    messages.info(request, "That had been done already. A link or token that you did not get to see must be made anew.")
     return HttpResponseClientRefresh()

@@ -64,6 +64,11 @@ class Scope:
         return self.can_edit and not self.layer.sealed
 
     @property
+    def can_comment(self) -> bool:
+        """In a closed round's layers too, where a mention may wait for its answer."""
+        return self.role >= Role.ANNOTATOR
+
+    @property
     def can_curate(self) -> bool:
         return self.role >= Role.CURATOR
 

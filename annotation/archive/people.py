@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from annotation.accounts.models import User
 from annotation.archive.values import require
 from annotation.wordlists.models import Dataset
+from engine.errors import InputError
 from engine.formats import limits
 
 MOST_PEOPLE = 1000
@@ -17,6 +18,10 @@ LONGEST_NAME = 120
 def accounts_for(dataset: Dataset, names: Mapping[int, str], known: Mapping[str, User]) -> dict[int, int]:
     """From the archive's numbers to accounts. A stand-in cannot log in, and is a member of nothing."""
     limits.check(len(names), MOST_PEOPLE, "people in the archive")
+    for name, account in known.items():
+        # The default is one's own name, which a colleague's archive need not have.
+        if name not in ("", account.username, *names.values()):
+            raise InputError(f"The archive has no “{name}”. Its people are: {', '.join(sorted(names.values())[:20])}.")
     accounts = {}
     for number, name in names.items():
         require(name.isprintable(), "a wrong name for a person")

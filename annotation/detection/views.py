@@ -78,7 +78,7 @@ def evaluate_runs(request: HttpRequest, scope: Scope) -> HttpResponse:
 def run_page(request: HttpRequest, scope: Scope, run_id: int) -> HttpResponse:
     run = _run(scope, run_id)
     used = run.settings
-    proposed = run.proposals.values("concept")
+    proposed = run.proposals.exclude(concept__in=scope.hidden).values("concept")
     concepts = {concept.identifier: concept for concept in scope.dataset.concepts.filter(pk__in=proposed)}
     comparison = run.evaluation.comparison if hasattr(run, "evaluation") else None
     differences = [
@@ -108,7 +108,9 @@ def run_preview(request: HttpRequest, scope: Scope, run_id: int) -> HttpResponse
     run = _run(scope, run_id)
     preview = regrouping.preview(scope, run, _threshold(request.GET))
     threshold = preview.detection.settings.threshold
-    concept = scope.dataset.concepts.filter(pk=number_in(request.GET, "concept") or 0).first()
+    concept = (
+        scope.dataset.concepts.exclude(pk__in=scope.hidden).filter(pk=number_in(request.GET, "concept") or 0).first()
+    )
     proposal = preview.detection.concepts.get(concept.identifier) if concept else None
     context = {
         "run": run,

@@ -131,4 +131,4 @@ def _subject(scope: Scope, fields: dict[str, Any]) -> Subject:
 
 
 def _with_undos(edits: QuerySet[Edit]) -> QuerySet[Edit]:
-    return edits.annotate(undoes=F("reverts__number"), undone_by=F("reverted_by__number"))
+    return edits.defer("changes").annotate(undoes=F("reverts__number"), undone_by=F("reverted_by__number"))

@@ -113,7 +113,7 @@ def full_summary(draft: Draft) -> str:
         return draft.summary
     uncited = stale = 0
     for judgment, change in draft.changed(Judgment):
-        if judgment.layer_id == draft.scope.layer.pk:
+        if judgment.layer_id == draft.scope.layer.pk and not judgment.removed:
             uncited += "cognate_set_id" in change["before"] and bool(change["before"].get("sources"))
             stale += "stale" in change["before"] and judgment.stale and bool(judgment.alignment)
     remarks = [

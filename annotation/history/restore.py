@@ -28,7 +28,7 @@ class Changed:
 
     row: Any
     earlier: dict[str, Any]  # what the changed fields held then
-    authors: set[int] = field(default_factory=set)
+    authors: dict[int, int] = field(default_factory=dict)  # of each edit since, by its number
 
     def then(self, name: str) -> Any:
         return self.earlier.get(name, getattr(self.row, name))
@@ -98,10 +98,13 @@ def plan_restore(scope: Scope, subject: Subject, number: int) -> Plan:
     kept_words = {pk: one for pk, one in words_before.items() if pk not in restored_words}
     _fit_to_the_present(scope, chosen, kept_words)
     steps = [one for one in chosen if one.differences]
+    hidden = dict(Form.all_objects.filter(concept__in=scope.hidden).values_list("pk", "concept"))
+    for row in (one.row for one in steps):
+        scope.require_sight_of(hidden.get(getattr(row, "form_id", 0), getattr(row, "concept_id", None)))
     return Plan(
         steps,
         newest=max((one.row.version for one in chosen), default=0),
-        needs_curator=any(one.authors - {scope.user.pk} for one in steps),
+        needs_curator=any(set(one.authors.values()) - {scope.user.pk} for one in steps),
     )
 
 
@@ -121,12 +124,12 @@ def _changed_since(scope: Scope, number: int, concept_id: int | None) -> Past:
     """The words and this layer's rows; of its judgments only one concept's, if given. New rows only have to go."""
     found: dict[str, dict[int, Changed]] = defaultdict(lambda: defaultdict(lambda: Changed(None, {})))
     edits = Edit.objects.filter(dataset=scope.dataset, number__gt=number).order_by("-number")
-    for author_id, changes in edits.values_list("author_id", "changes").iterator(chunk_size=100):
+    for later, author_id, changes in edits.values_list("number", "author_id", "changes").iterator(chunk_size=100):
         for change in changes:
             if earlier := {name: value for name, value in change["before"].items() if name not in NOT_RESTORED}:
                 one = found[change["table"]][change["id"]]
                 one.earlier.update(earlier)
-                one.authors.add(author_id)
+                one.authors[later] = author_id
     past: Past = defaultdict(list)
     for table, changed in found.items():
         model = TABLES[table]
@@ -194,12 +197,14 @@ def _sets_within(forms: set[int], sets: list[Changed]) -> set[int]:
 
 
 def _sets_going_along(sets: list[Changed], judgments: list[Changed], always: set[int]) -> list[Changed]:
-    """A set that has other members is theirs too, and stays as it is."""
+    """A set that has other members is theirs too, and stays as it is, unless only an undone merge changed it."""
     involved = {set_id for one in judgments for set_id in _sets_of(one)}
     members = Judgment.all_objects.filter(cognate_set__in=involved, removed=False)
     restored = {one.row.pk for one in judgments}
     shared = {set_id for pk, set_id in members.values_list("pk", "cognate_set_id") if pk not in restored}
-    return [one for one in sets if one.row.pk in (involved - shared) | always]
+    going = [one for one in sets if one.row.pk in (involved - shared) | always]
+    merges = {number for one in going if "merged_into_id" in one.differences for number in one.authors}
+    return going + [one for one in sets if one.row.pk in shared - always and one.authors.keys() <= merges]
 
 
 def _fit_to_the_present(scope: Scope, chosen: Iterable[Changed], kept_words: dict[int, Changed]) -> None:
@@ -208,6 +213,9 @@ def _fit_to_the_present(scope: Scope, chosen: Iterable[Changed], kept_words: dic
     for one in chosen:
         if isinstance(one.row, Sheet) and one.earlier.get("status") == Status.APPROVED and not scope.can_curate:
             one.earlier["status"] = Status.REVIEWED.value
+        is_assigned = isinstance(one.row, Sheet) and one.row.assignee_id
+        if is_assigned and one.earlier.get("status") == Status.REVIEWED and not one.then("reviewer_id"):
+            one.earlier["status"] = Status.OPEN.value  # only a file had judged it
         if not isinstance(one.row, Judgment) or one.then("removed"):
             continue
         if one.then("proposal_id") not in proposals:

@@ -7,10 +7,10 @@ from django.db.models import QuerySet
 
 from annotation.access.scope import Scope
 from annotation.history.models import Change, Edit, Touch
-from annotation.history.selectors import visible_edits
+from annotation.history.selectors import visible_edits, without_hidden
 from annotation.history.subjects import Subject
 from annotation.history.wording import Line, Teller, in_telling_order
-from annotation.review.models import Judgment, Loan, Sheet, in_layer
+from annotation.review.models import CognateSet, Judgment, Loan, Sheet, in_layer
 from annotation.wordlists.models import Form
 
 Step = tuple[Edit, list[Change]]
@@ -65,7 +65,7 @@ def _may_undo(scope: Scope, edit: Edit) -> bool:
 
 def _touching(scope: Scope, subject: Touch.Subject, subject_id: int) -> QuerySet[Edit]:
     touches = Touch.objects.filter(subject=subject, subject_id=subject_id)
-    return visible_edits(scope).filter(pk__in=touches.values("edit")).defer(None)
+    return without_hidden(scope, visible_edits(scope)).filter(pk__in=touches.values("edit")).order_by("-number")
 
 
 def _rows_of(scope: Scope, subject: Subject) -> set[tuple[str, int]]:
@@ -78,7 +78,8 @@ def _rows_of(scope: Scope, subject: Subject) -> set[tuple[str, int]]:
     rows |= {("judgment", pk) for pk in own}
     rows |= {("loan", loan.pk) for loan in Loan.all_objects.filter(form__in=forms, layer=scope.layer)}
     if subject.kind == "concept":
-        rows |= {("concept", subject.pk), *(("cognateset", set_id) for set_id in own.values())}
+        absorbed = CognateSet.all_objects.filter(merged_into__in=own.values()).values_list("pk", flat=True)
+        rows |= {("concept", subject.pk), *(("cognateset", set_id) for set_id in (*own.values(), *absorbed))}
         rows |= {("sheet", sheet.pk) for sheet in Sheet.objects.filter(concept=subject.pk, layer=scope.layer)}
     return rows
 

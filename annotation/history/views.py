@@ -11,7 +11,7 @@ from annotation.access.scope import Scope
 from annotation.accounts.models import User
 from annotation.history import restore as restoring
 from annotation.history.in_place import edit_in_place
-from annotation.history.selectors import edits_of, visible_edits
+from annotation.history.selectors import edits_of, visible_edits, without_hidden
 from annotation.history.subjects import Kind, Subject, find_subject
 from annotation.history.timeline import CHANGES_TOLD, entries_of, steps_of
 from annotation.history.undo import undo_edit
@@ -56,7 +56,7 @@ def subject_history(request: HttpRequest, scope: Scope, kind: Kind, subject_id: 
 
 @member()
 def one_edit(request: HttpRequest, scope: Scope, number: int) -> HttpResponse:
-    edit = get_object_or_404(visible_edits(scope).defer(None), number=number)
+    edit = get_object_or_404(without_hidden(scope, visible_edits(scope)), number=number)
     page = Paginator(in_telling_order(edit.changes), CHANGES_A_PAGE).get_page(request.GET.get("page"))
     (entry,) = entries_of(scope, [(edit, list(page))], CHANGES_A_PAGE)
     return render(request, "history/edit.html", {"entry": entry, "paged": page})

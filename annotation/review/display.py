@@ -1,5 +1,6 @@
 """A board made ready for its template."""
 
+from collections import Counter
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
@@ -37,6 +38,7 @@ class SetDisplay:
     other_concepts: list[str]
     aligned_by_hand: bool
     columns: int
+    in_other_view: int  # its members under this concept that this view has no row for
 
     @property
     def title(self) -> str:
@@ -50,7 +52,12 @@ class SetDisplay:
         """A lone word with nothing to say about its set takes one line."""
         stored = self.group.cognate_set
         described = stored is not None and bool(stored.proto_form or stored.note or stored.sources)
-        return len(self.group.rows) > 1 or self.state == "unsorted" or described or bool(self.other_concepts)
+        return (
+            len(self.group.rows) > 1
+            or self.state == "unsorted"
+            or described
+            or bool(self.other_concepts or self.in_other_view)
+        )
 
 
 def board_context(board: Board, view: str) -> dict[str, Any]:
@@ -68,11 +75,12 @@ def board_context(board: Board, view: str) -> dict[str, Any]:
     if view == View.GRID:
         context["grid"] = _grid(board, odds)
     else:
-        context["sets"] = [_set_display(board, odds, group, fold) for group in board.groups]
+        sizes = Counter(judgment.cognate_set_id for judgment in board.judgments)
+        context["sets"] = [_set_display(board, odds, group, fold, sizes) for group in board.groups]
     return context
 
 
-def _set_display(board: Board, odds: Odds, group: Group, fold: bool) -> SetDisplay:
+def _set_display(board: Board, odds: Odds, group: Group, fold: bool, sizes: Counter[int]) -> SetDisplay:
     if group.key == UNSORTED:
         alignment = Alignment({row: list(row.segments) for row in group.rows}, set(), set())
         state, fold = "unsorted", False
@@ -87,7 +95,8 @@ def _set_display(board: Board, odds: Odds, group: Group, fold: bool) -> SetDispl
     rows = mark_safe("".join(_row(board, odds, row, alignment, certainties[row], row in hidden) for row in group.rows))
     outside = board.elsewhere.get(group.cognate_set.pk, []) if group.cognate_set else []
     concepts = list(dict.fromkeys(judgment.form.concept.name for judgment in outside))
-    return SetDisplay(group, state, rows, len(hidden), concepts, bool(alignment.kept), max(alignment.width, 1))
+    unshown = sizes[group.cognate_set.pk] - len(group.rows) + len(group.unjudged) if group.cognate_set else 0
+    return SetDisplay(group, state, rows, len(hidden), concepts, bool(alignment.kept), max(alignment.width, 1), unshown)
 
 
 def _row(board: Board, odds: Odds, row: Row, alignment: Alignment, certainty: float | None, folded: bool) -> str:

@@ -135,7 +135,10 @@ def pulse(request: HttpRequest, scope: Scope, concept_id: int) -> HttpResponse:
 @member(Role.ANNOTATOR)
 def accept_certain(request: HttpRequest, scope: Scope) -> HttpResponse:
     if request.method == "POST":
-        edit = judging.accept_in_bulk(scope, [_seen(value) for value in request.POST.getlist("concept")])
+        try:
+            edit = judging.accept_in_bulk(scope, [_seen(value) for value in request.POST.getlist("concept")])
+        except Conflict as conflict:
+            raise Conflict(f"{conflict} Untick it, or reload the list.") from conflict
         if edit:
             messages.success(request, f"{edit.summary}. Undo, on any concept’s page, takes it back.")
         return redirect(scope.url("dataset"))

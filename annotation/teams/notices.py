@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 
 from annotation.access.scope import Scope, visible_datasets
 from annotation.accounts.models import User
+from annotation.review.models import Sheet
 from annotation.teams.models import Comment, Notice
 
 
@@ -28,9 +29,11 @@ def notify(
 
 
 def notices_for(user: User) -> QuerySet[Notice]:
-    """Newest first. One that stems from someone's blind work arrives when the round closes."""
+    """Newest first. One that stems from someone's blind work, or could sway the user's, waits for the round's end."""
     visible = Q(layer__sealed=False) | Q(layer__owner=user)
     notices = user.notices.filter(visible, layer__dataset__in=visible_datasets(user), layer__removed=False)
+    blind = Sheet.objects.filter(layer__owner=user, layer__sealed=True, layer__removed=False).values("concept")
+    notices = notices.exclude(layer__sealed=False, comment__concept__in=blind)
     return notices.select_related("author", "layer__dataset").order_by("-pk")
 
 

@@ -100,6 +100,7 @@ def _sheets(scope: Scope, concept_ids: Collection[int]) -> list[Sheet]:
 
 
 def _expect_reviewed(draft: Draft, sheet: Sheet, version: int | None) -> None:
+    draft.scope.require_sight_of(sheet.concept_id)
     draft.expect(sheet, version, _named([sheet]))
     if sheet.status == Status.OPEN:
         raise Conflict(f"{_named([sheet])} is still open: nobody has accepted it yet.")

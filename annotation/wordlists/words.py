@@ -69,6 +69,8 @@ def correct_form(
         if new is None and stale is None:
             draft.remarks.append("its segments stay, and are listed under Checks")
             stale = True
+        elif text != form.text and stale is None:
+            stale = False
         if segments is not None and list(segments) != form.segments.split():
             draft.update(form, guessed=not segments and _needs_guessing(form.language))
         set_segments(draft, {form: form.segments.split() if new is None else new})
@@ -119,16 +121,19 @@ def set_segments(draft: Draft, segments: Mapping[Form, Sequence[str]]) -> None:
             draft.update(form, stale=False)
     for judgment in Judgment.all_objects.filter(form__in=changed, removed=False).exclude(span="", alignment=""):
         draft.update(judgment, **follow_segments(vars(judgment), *changed[judgment.form_id]))
+        if judgment.removed and judgment.layer_id == draft.scope.layer.pk:
+            draft.remarks.append(f"a deleted morpheme leaves set {judgment.cognate_set.identifier}")
 
 
 def follow_segments(judgment: Mapping[str, Any], old: Sequence[str], new: Sequence[str]) -> dict[str, str | bool]:
     """What becomes of a judgment's span, alignment and stale mark when its word's segments change.
 
-    It is stale unless the sounds that it speaks of map one to one.
+    It is stale unless the sounds that it speaks of map one to one, and goes with them if all are deleted.
     """
     before = read_span(judgment["span"])
-    # A slice never becomes empty, which would mean the whole word.
-    after = before and (follow_span(before, old, new) or tuple(range(len(new))) or before)
+    after = before and (follow_span(before, old, new) if new else before)
+    if before and not after:
+        return {"removed": True, "stale": True}
     parts = (
         tuple(word[i] for i in span if i < len(word)) if span else tuple(word)
         for word, span in ((old, before), (new, after))

@@ -15,7 +15,7 @@ def identify(entries: list[Entry], role: str, report: Report) -> tuple[list[str]
     if ("", "") in pairs:
         entry = entries[pairs.index(("", ""))]
         raise InputError(f"Row {entry.row} has the word “{entry.cells.get('form', '')[:40]}”, but no {role}.")
-    pairs = _without_slips(pairs, entries, role, report)
+    pairs = _under_their_names(_without_slips(pairs, entries, role, report), role, report)
     distinct = dict.fromkeys(pairs)
     given = {name: key for name, key in reversed(distinct) if key}
     ids: dict[tuple[str, str], str] = {}
@@ -29,6 +29,17 @@ def identify(entries: list[Entry], role: str, report: Report) -> tuple[list[str]
             names[found[name, key]] = name
         ids[pair] = found[name, key]
     return [ids[pair] for pair in pairs], names
+
+
+def _under_their_names(pairs: list[tuple[str, str]], role: str, report: Report) -> list[tuple[str, str]]:
+    """Someone who retypes a row's language or concept often leaves the old one's ID beside it."""
+    by_use = [pair for pair, _ in reversed(Counter(pairs).most_common()) if all(pair)]
+    usual_names = {key: name for name, key in by_use}
+    keys = {name: key for name, key in by_use if usual_names[key] == name}
+    meant = {(name, key): (name, keys[name]) for name, key in by_use if usual_names[key] != name and name in keys}
+    for name, key in meant:
+        report.add(f"Rows with the ID of another {role} were read by their name", f"“{name}” with the ID {key}")
+    return [meant.get(pair, pair) for pair in pairs] if meant else pairs
 
 
 def _without_slips(

@@ -13,18 +13,19 @@ Segmenter = Callable[[str], Word]
 
 
 def respell(old_text: str, text: str, segments: Word, usual: Segmenter, relatives: Iterable[Word]) -> Word | None:
-    """The segments for a corrected spelling, or `None` where the present ones cannot be read off the old spelling.
+    """The segments for a corrected spelling, or `None` where the present ones cannot be read off either spelling.
 
     They are cut in the first way that explains the present ones: the `usual`, by the sounds that the `relatives` in its
     language have, or by the word's own. Boundaries that the spelling does not show stay between their sounds.
     """
     if segments == usual(old_text):
         return usual(text)
-    for cut in (usual, cutting_into(relatives).segment, cutting_into([segments]).segment):
+    cuts = (usual, cutting_into(relatives).segment, cutting_into([segments]).segment)
+    for cut in cuts:
         old = cut(old_text)
         if _sounds(old) == _sounds(segments):
             return cut(text) if old == segments else _with_boundaries(_sounds(cut(text)), segments)
-    return None
+    return segments if any(_sounds(cut(text)) == _sounds(segments) for cut in cuts) else None
 
 
 def cutting_into(words: Iterable[Word]) -> Profile:

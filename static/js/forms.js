@@ -1,6 +1,6 @@
 // Every form is sent by script. So a refusal, an ended session or a cut network leaves the page as it was typed.
 
-import { csrfToken, explain, newKey, showNotice } from "./requests.js";
+import { credentials, explain, newKey, showNotice } from "./requests.js";
 
 const TOAST_MS = 8000;
 const keys = new WeakMap(); // of each form or button, until it is known what became of its write
@@ -35,7 +35,7 @@ document.addEventListener("htmx:configRequest", ({ detail: { elt, verb, headers,
   if (!keys.has(elt)) keys.set(elt, newKey());
   // A login changes the token, so the page's own may be past.
   delete parameters.csrfmiddlewaretoken;
-  Object.assign(headers, { "X-CSRFToken": csrfToken(), "Idempotency-Key": keys.get(elt) });
+  Object.assign(headers, credentials(), { "Idempotency-Key": keys.get(elt) });
 });
 
 // A form that the server has drawn again with its errors is an answer like any other.

@@ -1,6 +1,10 @@
 // What every request to the server has in common: its headers, and what to say when it fails.
 
-export const csrfToken = () => document.cookie.match(/cognateweb_csrf=([^;]+)/)?.[1] ?? "";
+/** The token is read anew each time, as a login changes it. The user is the one whom the page names. */
+export const credentials = () => ({
+  "X-CSRFToken": document.cookie.match(/cognateweb_csrf=([^;]+)/)?.[1] ?? "",
+  "X-Page-User": document.documentElement.dataset.user,
+});
 
 /** With one of these, the server carries out a write once, however often it is sent. */
 export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

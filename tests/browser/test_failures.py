@@ -3,6 +3,7 @@
 from django.conf import settings
 from playwright.sync_api import expect
 
+from annotation.access.models import Role
 from annotation.history.models import Edit
 from annotation.review.models import Judgment
 from annotation.teams.models import Comment
@@ -90,3 +91,12 @@ def test_a_form_that_has_lost_its_token_says_so_and_goes_through_next_time(page,
     expect(page.locator("#toast")).to_contain_text("Send it once more.")
     page.keyboard.press("Enter")
     expect(page.get_by_role("rowheader", name="First")).to_be_visible()
+
+
+def test_a_page_that_was_left_open_does_not_write_as_the_next_person(open_page, judged):
+    page, student = open_page(judged.user), site.add_member(judged, "student", Role.ANNOTATOR)
+    press(show(page, judged), "@", *"Mine")
+    page.context.add_cookies(open_page(student.user).context.cookies())
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#toast")).to_contain_text("Not saved. This browser is now logged in as student.")
+    assert not Comment.objects.exists()

@@ -33,6 +33,7 @@ def test_a_double_click_accepts_one_concept_and_takes_one_suggestion(page, scope
     for number, button in enumerate((page.locator("#suggestions button").first, page.locator("#head .primary"))):
         button.dblclick()
         settle(page)
+        page.wait_for_timeout(500)  # a concept that has only just opened is not accepted
         slow_double_click(page, button, lambda: settle(page))
         assert Edit.objects.count() == 2 * number + 2
 
@@ -46,6 +47,21 @@ def test_a_second_enter_after_a_dialog_accepts_nothing(page, scope):
     assert not Sheet.objects.exclude(status="open").exists()
     press(page, "ArrowDown", "Enter")
     expect(page.locator("h1")).to_have_text("dog")
+
+
+def test_enter_accepts_no_concept_that_was_not_yet_on_the_screen_nor_one_at_a_prompt(page, scope):
+    site.propose(scope)
+    held = []
+    page.route("**/act/*", lambda route: held.append(route), times=1)
+    with show(page, scope).expect_request("**/act/*"):
+        page.keyboard.press("Enter")
+    page.keyboard.press("Enter")
+    held[0].continue_()
+    expect(page.locator("#status")).to_have_text("“dog” had only just opened, and was not accepted.")
+    press(page, "?", "&", "Enter")
+    assert list(Sheet.objects.exclude(status="open").values_list("concept__name", flat=True)) == ["hand"]
+    press(page, "Enter")
+    expect(page.locator("h1")).to_have_text("water")
 
 
 def test_an_abandoned_move_moves_nothing_later(page, judged):

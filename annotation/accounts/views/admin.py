@@ -1,6 +1,7 @@
 """Everyone's accounts, for an admin."""
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -35,7 +36,7 @@ def reset_link(request: HttpRequest, user: User, user_id: int) -> HttpResponse:
 @site_admin
 @require_POST
 def set_active(request: HttpRequest, user: User, user_id: int) -> HttpResponse:
-    other = get_object_or_404(User, pk=user_id)
+    other = get_object_or_404(_accounts(), pk=user_id)
     if other == user:
         raise InputError("You cannot disable your own account.")
     if other.is_active != ("active" in request.POST):
@@ -45,9 +46,14 @@ def set_active(request: HttpRequest, user: User, user_id: int) -> HttpResponse:
     return redirect("accounts")
 
 
+def _accounts() -> QuerySet[User]:
+    """Without the stand-ins for an archive's people, the only ones whose names hold a space."""
+    return User.objects.exclude(username__contains=" ")
+
+
 def _page(request: HttpRequest, form: NewAccountForm, link_for: User | None = None) -> HttpResponse:
     context = {
-        "accounts": User.objects.order_by("-is_active", "username"),
+        "accounts": _accounts().order_by("-is_active", "username"),
         "form": form,
         "link_for": link_for,
         "link": link_for and full_link(request, reset_path(link_for)),

@@ -98,7 +98,7 @@ def _page(request: HttpRequest, scope: Scope, round_id: int, concept_id: int) ->
             "case": cases[place],
             "version": board.sheet.version,
             "others": others,
-            "reason": request.POST.get("reason", cases[place].reason),
+            "reason": request.POST.get("reason", cases[place].reason if cases[place].settled else ""),
             "comments": in_threads(
                 Comment.objects.filter(layer__in=round_.layers.all(), concept=concept_id).select_related("author")
             ),

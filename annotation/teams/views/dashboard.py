@@ -17,7 +17,7 @@ SHOWN = 8
 
 @team_page()
 def dashboard(request: HttpRequest, scope: Scope) -> HttpResponse:
-    own = team_sheets(scope).filter(assignee=scope.user, status=Status.OPEN)
+    own = team_sheets(scope).filter(assignee=scope.user, status=Status.OPEN).exclude(concept__in=scope.hidden)
     disagreements = open_disagreements(scope)
     progress = progress_of(scope.layer)
     context = {

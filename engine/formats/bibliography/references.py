@@ -31,6 +31,8 @@ def reference(entry: Entry) -> str:
 def _for_style(kind: str, given: Fields) -> tuple[str, Fields]:
     """The style knows no subtitle, and gives a place only before a publisher."""
     fields = {name: given.get(name, "") for name in (*AS_THEY_ARE, "title_english")}
+    for names in ("author", "editor"):  # which are split at any tilde outside braces
+        fields[names] = re.sub(r"\\~(\{\w\}|\w)", r"{\g<0>}", fields[names])
     title, book, main = (
         ": ".join(filter(None, [given.get(f"{whose}title"), given.get(f"{whose}subtitle")]))
         for whose in ("", "book", "main")

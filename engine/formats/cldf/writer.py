@@ -131,7 +131,8 @@ def _fill(table: CldfTable, wordlist: Wordlist, origin: Json, counts_morphemes: 
         spelling = spellings.get(attribute, {"nothing": "", "cells": {}})
         if attribute == "method" and position is None and wordlist.proposals:
             spelling = {"nothing": "expert", "cells": {}}
-        cells = _spelled(ours, keys, spelling)
+        separator = table.separator(position, " ") if component == FORMS and attribute.startswith(COPY) else ""
+        cells = _spelled(ours, keys, spelling, separator)
         _amend(attribute, cells, ours, table, wordlist, origin)
         if position is None and (any(cells) or attribute in REQUIRED):
             position = table.add_column(FIELDS[component][attribute])
@@ -156,14 +157,26 @@ def _fill(table: CldfTable, wordlist: Wordlist, origin: Json, counts_morphemes: 
     return copies
 
 
-def _spelled(ours: list[str], keys: list[str], spelling: Json) -> list[str]:
+def _spelled(ours: list[str], keys: list[str], spelling: Json, separator: str) -> list[str]:
+    """As the source wrote what has not changed. A `separator` parts the sets in a column that lists a word's sets."""
     nothing, given = spelling["nothing"], spelling["cells"]
     cells = [cell or nothing for cell in ours]
     if given:
         for position, key in enumerate(keys):
             if key in given and given[key][0] == ours[position]:
                 cells[position] = given[key][1]
+            elif key in given and separator:
+                lists = (cell.split(separator) if cell else [] for cell in (*given[key], ours[position]))
+                cells[position] = separator.join(_amended_sets(*lists)) or nothing
     return cells
+
+
+def _amended_sets(before: list[str], listed: list[str], after: list[str]) -> list[str]:
+    """A column may list only some of a word's sets, such as a broad coding's. It follows a change to one of those."""
+    gone, new = set(before) - set(after), [key for key in after if key not in before]
+    if not listed or not set(listed) <= set(before) or (new and (len(new), len(gone)) != (1, 1)):
+        return after
+    return [key for old in listed for key in (new if old in gone else [old])]
 
 
 def _amend(

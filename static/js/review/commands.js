@@ -7,9 +7,10 @@ import { openHeatMap } from "./heat-map.js";
 import { board, byId, canEdit, say } from "./page.js";
 import * as queue from "./queue.js";
 import { openSearch } from "./search.js";
-import { act, openConcept, Refused } from "./server.js";
+import { act, openConcept, Refused, untouchedSince } from "./server.js";
 
 const VIEWS = ["words", "morphemes", "grid"];
+const GLANCE_MS = 400;
 const PROMPTS = { move: "Move to which set?", merge: "Merge into which set?", alsoPut: "Put in which set as well?", go: "Go to which set?" };
 
 // What the next letter means, and how many times past Z it counts.
@@ -83,9 +84,10 @@ export const commands = {
   },
   link: (number) => edit("link", { source: ownSet(), number }),
 
-  async accept() {
-    const { concept, status, unjudged } = board().dataset;
+  async accept(pressed = performance.now()) {
+    const { concept, name, status, unjudged } = board().dataset;
     if (!canEdit || (status !== "open" && unjudged === "0")) return commands.stepConcept(1);
+    if (pressed < untouchedSince() + GLANCE_MS) slip(`“${name}” had only just opened, and was not accepted.`);
     const then = queue.nextOpen();
     await edit("accept", { then: then ?? "" });
     queue.showStatus(concept, "reviewed");
@@ -133,6 +135,7 @@ export function perform(name, ...given) {
   if (name === "nextLap") return awaitLetter(intent, lap + 1);
   const [meant, suffix] = [intent, lap > 1 ? lap : ""];
   stopPicking();
+  if (meant && name === "accept") return undefined; // Enter at a prompt is no verdict on the concept
   if (name !== "letter") return commands[name](...given);
   const [letter, shift] = [given[0] + suffix, given[1]];
   if (!cursor.rowsIn(letter).length) slip(`There is no set ${letter}. + starts a new one.`);

@@ -13,7 +13,7 @@ const KEYS = {
   " ": ["select"], Escape: ["escape"], ">": ["unfold"], "\\": ["view"], "/": ["search"], ":": ["heatMap"],
   0: ["help"], F1: ["help"], ";": ["nextLap"], "'": ["pick", "go"], "&": ["pick", "alsoPut"],
   "@": ["comment"], "{": ["sendBack"], "}": ["approve"],
-  Enter: ["accept"], "=": ["nextBest"], "+": ["split"], "%": ["splitSingly"], Delete: ["unjudge"],
+  "=": ["nextBest"], "+": ["split"], "%": ["splitSingly"], Delete: ["unjudge"],
   "?": ["doubt"], "<": ["loan"], '"': ["annotate"], "#": ["describe"], "!": ["correctWord"], _: ["addWord"],
   "-": ["addGap"], Backspace: ["backspace"], "(": ["column"], ")": ["keepAlignment"], "*": ["realign"], "|": ["boundary"],
 };
@@ -29,6 +29,7 @@ export function commandFor(event) {
   // Many keyboards type brackets with AltGr or Option, which arrive as Ctrl+Alt or Alt.
   if (event.altKey && !/^[^\p{L}\d\s]$/u.test(event.key)) return undefined;
   if ((event.ctrlKey || event.metaKey) && !event.altKey) return key === "Z" && event.shiftKey ? ["redo"] : WITH_CONTROL[key];
+  if (key === "Enter") return ["accept", event.timeStamp];
   if (isLetter) return ["letter", key, event.shiftKey];
   if (/^[1-9]$/.test(key)) return ["suggestion", key];
   return (event.shiftKey && WITH_SHIFT[key]) || KEYS[key];

@@ -6,7 +6,7 @@ import { byId } from "./page.js";
 import { openConcept } from "./server.js";
 
 const MAX_RESULTS = 10;
-const plain = (text) => text.normalize("NFKD").replace(/[\p{M}ˈˌ]/gu, "").replaceAll("ɡ", "g").replaceAll("ː", ":").toLowerCase();
+const plain = (text) => text.normalize("NFKD").replace(/[\p{M}ˈˌ*]/gu, "").replaceAll("ɡ", "g").replaceAll("ː", ":").toLowerCase();
 
 function candidates() {
   const words = cursor.allRows().map((row) => {

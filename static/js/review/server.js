@@ -1,7 +1,7 @@
 // Talking to the server, and drawing what it answers. The page shows only what the server has stored.
 
 import { nameKeys } from "../keyboard.js";
-import { csrfToken, explain, newKey } from "../requests.js";
+import { credentials, explain, newKey } from "../requests.js";
 import * as cursor from "./cursor.js";
 import { board, boardUrl, byId, conceptUrl, parse, say, showSaveState, warn } from "./page.js";
 import { patch, remember, replace } from "./patch.js";
@@ -23,9 +23,13 @@ export const link = { saving: false, broken: false };
 // The view that the reviewer has chosen. Without one, each concept opens at the level where it was judged.
 let chosenView = new URLSearchParams(location.search).get("view");
 
+// When a key opened this concept, until the reviewer has worked on it.
+let opened = -Infinity;
+export const untouchedSince = () => opened;
+
 /** Never fails: without an answer, the status is 0. */
 export async function request(url, fields) {
-  const headers = { "HX-Request": "true", "X-CSRFToken": csrfToken() };
+  const headers = { "HX-Request": "true", ...credentials() };
   const options = fields ? { method: "POST", body: new URLSearchParams(fields) } : {};
   try {
     const response = await fetch(url, { headers, signal: AbortSignal.timeout(ANSWER_WITHIN_MS), ...options });
@@ -119,9 +123,11 @@ function draw(parts, { ownEdit } = {}) {
   nameKeys();
   const { concept, name, view, proposal, word } = board().dataset;
   if (concept === before.concept) {
+    if (ownEdit) opened = -Infinity;
     cursor.restore(index, ownEdit && wasUnsorted);
     cursor.place(cursor.rowOf(word));
   } else {
+    opened = performance.now();
     cursor.reset();
     ahead = new Map();
     document.title = name + document.title.slice(before.name.length);

@@ -5,6 +5,7 @@ import orjson
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from annotation.access.models import Role
 from annotation.access.scope import open_scope, visible_datasets
@@ -69,6 +70,16 @@ def test_a_project_arrives_whole_through_the_page(project, signed_in):
     assert judged_sets(moved, "dog") == judged_sets(project, "dog")
     assert board_of(moved, "two").proposal is not None
     assert not Upload.objects.exists()
+
+
+def test_a_mistyped_name_is_refused_and_no_stand_in_can_be_enabled(project, signed_in):
+    content = pack_dataset(project.dataset)
+    upload(signed_in, content, "onwer")
+    assert Job.objects.latest("pk").error == "The archive has no “onwer”. Its people are: owner, owner-colleague."
+    upload(signed_in, content, "owner")
+    User.objects.filter(username="owner").update(is_superuser=True)
+    stand_in = User.objects.get(username__contains="archive")
+    assert signed_in.post(reverse("account-active", args=[stand_in.pk]), {"active": "yes"}).status_code == 404
 
 
 def test_the_whole_history_can_be_undone_after_the_move_and_only_in_the_new_dataset(project):

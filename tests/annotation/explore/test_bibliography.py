@@ -117,6 +117,7 @@ def test_a_faulty_entry_is_refused_when_pasted_and_kept_as_a_note_when_merged(sc
         (r"title = {A \href{https://example.org}{list} for \$5 \& 10%}", "n.d. A list for $5 & 10%."),
         ("title = {a ~ b, $5, pp.~1--2}, date = {1723~}", "1723. a ~ b, $5, pp. 1–2."),
         ("title = {T}, date = {Spring 2004}, year = {2003}, month = Sept", "2003. T."),
+        (r"title = {T}, author = {Ana Pe\~{n}a and Mu\~noz, Jo{\~a}o}", "Peña, Ana & João Muñoz. n.d. T."),
         ("title = {T}, genre = {G}, crossref = {K}", "n.d. T."),
     ],
 )

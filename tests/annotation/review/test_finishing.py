@@ -10,6 +10,7 @@ from annotation.jobs.attempt import claim
 from annotation.review import judging, marks, morphemes
 from annotation.review.board import Board
 from annotation.review.queue import certain_concepts
+from annotation.wordlists import words
 from engine.cognates.settings import Settings
 from engine.errors import InputError
 from tests import site
@@ -118,3 +119,20 @@ def test_undoing_a_redo_is_refused_if_it_would_take_a_later_note_with_it(scope):
         undo_edit(scope, redo)
     undo_last(scope)
     assert undo_last(scope).reverts == redo
+
+
+def test_a_deleted_morpheme_leaves_its_set_and_does_not_spread_over_the_word(compounds):
+    judging.accept(compounds, seen(board := by_morpheme(compounds)))
+    german = board.row(key_of(board, "German")).form
+    words.correct_form(compounds, german.pk, None, segments=["k", "i"])
+    assert list(compounds.layer.judgments.filter(form=german).values_list("span", flat=True)) == ["0 1"]
+    assert "a deleted morpheme leaves set" in compounds.dataset.edits.latest("number").summary
+    undo_last(compounds)
+    assert compounds.layer.judgments.filter(form=german).count() == 2
+
+
+def test_a_set_says_how_many_members_the_view_has_no_row_for(compounds, signed_in):
+    judge(compounds, "hand", "German", accept=False)
+    judging.accept(compounds, seen(board := by_morpheme(compounds)))
+    page = signed_in.get(compounds.url("concept", board.concept.pk, view="words"))
+    assert page.text.count(" more under ") == page.text.count("· 4 more under Morphemes") == 1  # the Germanic suffixes

@@ -3,9 +3,14 @@
 import pytest
 
 from annotation.explore.survey import survey_of
+from annotation.history.restore import restore
+from annotation.history.subjects import find_subject
 from annotation.history.undo import undo_last
 from annotation.review import judging
+from annotation.review.board import Board
+from tests.annotation.exchange.files import imported
 from tests.api import Api
+from tests.needs import shared
 from tests.published import exported_tables, published_dataset
 from tests.site import board_of, key_of, seen
 
@@ -63,3 +68,22 @@ def test_a_word_that_is_split_off_no_longer_cites_the_source_that_it_contradicts
     board = board_of(scope, "tree")
     judging.split(scope, seen(board), [key_of(board, "English")])
     assert [row.get("Source") for row in exported_tables(scope)["cognates.csv"][4:]] == ["Kluge[4]", "Kluge[4]", None]
+
+
+@pytest.mark.parametrize("direction", [("fruit", "3"), ("tree", "1")])
+def test_restoring_a_linked_concept_takes_its_description_off_the_other_set(scope, direction):
+    before, (concept, far) = exported_tables(scope), direction
+    board = board_of(scope, concept)
+    judging.join_set(scope, seen(board), "A", scope.layer.sets.get(identifier=far).pk)
+    restore(scope, find_subject(scope, "concept", board.concept.pk), 0, None)
+    assert exported_tables(scope) == before
+
+
+def test_a_column_that_lists_some_of_a_words_sets_follows_only_those(user):
+    scope = imported(user, shared("cldf/mixtecansubgrouping.zip").read_bytes())
+    judgment = scope.layer.judgments.get(identifier="AbasoloValleMixtec-64_mushroom-1-1")
+    board = Board(scope, judgment.form.concept_id)
+    judging.split(scope, seen(board), [row.key for row in board.rows.values() if row.judgment == judgment])
+    judgment.refresh_from_db()
+    row = next(one for one in exported_tables(scope)["forms.csv"] if one["ID"] == judgment.form.identifier)
+    assert (row["Partial_Cognacy_Broad"], row["Partial_Cognacy_Fine"]) == (judgment.cognate_set.identifier, "455T")

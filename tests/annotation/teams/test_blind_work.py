@@ -12,7 +12,7 @@ from annotation.teams.dashboard import progress_by_person
 from annotation.trees.analyses import start_tree
 from engine.trees.settings import TreeSettings
 from tests.api import Api
-from tests.site import add_member, board_of, finish_jobs, key_of, seen
+from tests.site import add_member, board_of, key_of, propose, seen
 from tests.team import GERMANIC, ROMANCE, blind_round, concept_ids, judge
 
 
@@ -31,9 +31,9 @@ def test_a_blind_judge_is_led_to_her_layer_and_sees_the_rounds_concepts_in_no_ot
     board = board_of(judged, "dog")
     dog = board.concept.pk
     marks.toggle_doubt(judged, seen(board), [key_of(board, "German")])
-    discussion.add_comment(judged, dog, "hʊnt is old")
+    discussion.add_comment(judged, dog, "hʊnt is old, @student")
     tree = start_tree(judged, TreeSettings(method="nj-pmi", resamples=0))
-    finish_jobs()
+    run = propose(judged)
     _, _, hers = blind_round(judged, [judged, student], "dog")
     client.force_login(student.user)
     for address in (judged.url("review"), judged.url("concept", dog)):
@@ -52,6 +52,10 @@ def test_a_blind_judge_is_led_to_her_layer_and_sees_the_rounds_concepts_in_no_ot
         for one in Api(student).get(f"trees/{tree.pk}/branches/{number}/")["innovations"]
     }
     assert on_branches and dog not in on_branches
+    assert "hʊnt" not in client.get("/inbox/").text
+    assert "hʊnt" not in client.get(judged.url("run-preview", run.pk, concept=dog)).text
+    assert client.get(judged.url("history-restore", "dataset", judged.dataset.pk, 0, seen=99)).status_code == 403
+    Api(judged).post("sheets/approve/", 403, sheets=[{"concept": dog, "version": board_of(hers, "dog").sheet.version}])
     assert client.get(judged.url("history-concept", dog)).status_code == 403
     api = Api(student)
     api.post(f"sheets/{dog}/accept/", 403, version=board.sheet.version, proposal=None)
@@ -107,6 +111,16 @@ def test_the_adjudicator_reads_the_rounds_comments_and_keeps_her_reason_through_
     assert refused.context["version"] == board_of(scope, "dog").sheet.version
 
 
+def test_a_comment_of_a_closed_round_can_be_answered(scope, disputed, signed_in):
+    hers = scope.in_layer(disputed.layers.get(owner__username="student").pk)
+    (dog,) = concept_ids(scope, "dog")
+    panel = signed_in.get(hers.url("concept-evidence", dog, row=board_of(hers, "dog").forms[0].pk)).text
+    assert "Reply to student" in panel
+    answer = {"about": hers.layer.comments.get().pk, "text": "No"}
+    assert signed_in.post(hers.url("comment-add", dog), answer).status_code == 201
+    assert hers.layer.owner.notices.filter(detail="No").exists()
+
+
 def test_an_imported_concept_is_not_done_by_being_assigned(judged, student):
     def done():
         return next(person.assigned_done for person in progress_by_person(judged) if person.user == student.user)
@@ -118,6 +132,8 @@ def test_an_imported_concept_is_not_done_by_being_assigned(judged, student):
     )
     judging.accept(student, seen(board_of(student, "dog")))
     assert done() == 1
+    restore(judged, find_subject(judged, "dataset"), 0, None)
+    assert done() == 0
 
 
 def test_a_mention_on_a_set_leads_to_that_set_and_any_answer_reaches_its_author(judged, student, client):

@@ -127,3 +127,17 @@ def test_a_profile_carries_alignments_over_and_announces_the_rest(user, signed_i
     edit, _ = save_profile(scope, dutch, Profile([Rule("xt", ("x",))]))
     assert edit.summary.endswith("; 1 alignment is now stale")
     assert [row.get("Alignment") for row in exported_tables(scope)["cognates.csv"][:2]] == ["f r u χ t", None]
+
+
+def test_a_concept_that_was_retyped_beside_the_old_id_is_read_by_its_name(user):
+    rows = [
+        "DOCULECT\tCONCEPT\tCONCEPT_ID\tFORM",
+        "A\tfire\t1\tpa",
+        "B\tfire\t1\tba",
+        "C\tfire\t1\tfa",
+        "A\tsmoke\t2\tku",
+    ]
+    scope = imported(user, "\n".join(rows))
+    added(scope, "\n".join(rows).replace("C\tfire", "C\tsmoke"))
+    assert list(scope.dataset.concepts.values_list("name", flat=True)) == ["fire", "smoke"]
+    assert sorted(scope.dataset.forms.filter(concept__name="smoke").values_list("text", flat=True)) == ["fa", "ku"]

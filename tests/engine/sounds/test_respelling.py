@@ -18,6 +18,7 @@ RELATIVES = [("l", "ˈu", "n", "a"), ("dʒ", "a")]
         ("tai²¹ka³³", "stai²¹ka³³", "t ai ²¹ + k a ³³", "s t ai ²¹ + k a ³³"),
         ("mádʒa", "mádʒo", "m á/a dʒ a", "m á/a dʒ o"),
         ("dʒak", "dʒat", "d ʒ a k/q", "d ʒ a t"),
+        ("'e'ani", "eani", "e a n i", "e a n i"),
         ("ashes", "ash", "æ ʃ ɪ z", None),
         ("bed", "bead", "b ɛ d", None),
     ],
