@@ -123,9 +123,10 @@ def running(service):
 
 if __name__ == "__main__":
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A vacuum sees no row of a test's open transaction, and the planner would then take full tables for empty.
     with (
         scratch_folder() as scratch,
-        running(Postgres(scratch / "postgres", scratch / "postgres.log", "fsync=off")) as postgres,
+        running(Postgres(scratch / "postgres", scratch / "postgres.log", "fsync=off", "autovacuum=off")) as postgres,
         running(Redis(scratch / "redis.log")) as redis,
     ):
         addresses = {"DATABASE_URL": postgres.url, "CELERY_BROKER_URL": redis.url}

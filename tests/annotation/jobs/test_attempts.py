@@ -100,7 +100,7 @@ def test_a_cancelled_job_stops_at_its_next_report_and_stores_nothing(start, user
 
 def test_someone_else_needs_to_be_a_curator_to_cancel(start, scope, client):
     job = start()
-    for role, status, state in [(Role.ANNOTATOR, 403, State.QUEUED), (Role.CURATOR, 302, State.CANCELLED)]:
+    for role, status, state in [(Role.ANNOTATOR, 403, State.QUEUED), (Role.CURATOR, 200, State.CANCELLED)]:
         client.force_login(add_member(scope, role.label, role).user)
         assert (client.post(f"/jobs/{job.pk}/cancel/").status_code, now(job).state) == (status, state)
 
