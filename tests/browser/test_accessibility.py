@@ -1,5 +1,6 @@
 """axe-core on every page that the URL list has, and on the concept page's other states."""
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -23,6 +24,7 @@ def serious_faults(page):
     return [f"{page.url} {fault}" for fault in faults]
 
 
+@pytest.mark.sweep
 def test_no_page_has_a_serious_fault(page, user):
     _, paths = furnished_pages(user)
     faults = []
