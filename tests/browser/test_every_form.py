@@ -77,10 +77,10 @@ def writers_on(page, path):
     openers = page.locator("[hx-target='#dialog'][hx-get]").element_handles()
     for opener in {re.sub(r"\d+", "", one.get_attribute("hx-get")): one for one in openers}.values():
         opener.evaluate("(button) => button.click()")
-        expect(page.locator("dialog[open]:not(.htmx-settling)"), opener.get_attribute("hx-get")).to_be_visible()
+        expect(page.locator("dialog[open]"), opener.get_attribute("hx-get")).to_be_visible()
         if page.locator("#link-concept").count():
             page.locator("#link-concept").select_option(index=1)
-            page.wait_for_selector("dialog:not(.htmx-settling) form")
+            page.wait_for_selector("dialog form")
         yield from page.locator("dialog").locator(WRITERS).element_handles()
         page.keyboard.press("Escape")
     yield from page.locator(WRITERS).element_handles()

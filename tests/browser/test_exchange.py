@@ -43,6 +43,7 @@ def test_a_sheet_is_corrected_in_the_preview_imported_added_to_and_exported(page
     page.get_by_role("link", name="Data", exact=True).click()
     page.get_by_label("Name of the snapshot").fill("Before")
     page.get_by_role("button", name="Take a snapshot").click()
+    expect(page.get_by_role("rowheader", name="Before")).to_be_visible()
     page.get_by_role("link", name="Add from a file").click()
     choose_file(page, "Concept,Up,Isle\nfire,apːi,ai\n")
     expect(figure(page, "corrected")).to_have_text("1")

@@ -14,7 +14,7 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
 document.addEventListener("edited", async () => {
   dialog().close();
   const scrolled = scrollY;
-  await htmx.ajax("GET", location.href, { target: "#main", select: "#main", swap: "outerHTML settle:0ms" });
+  await htmx.ajax("GET", location.href, { target: "#main", select: "#main", swap: "outerHTML" });
   scrollTo(0, scrolled);
   (document.getElementById(opener) ?? document.getElementById("undo-last"))?.focus({ preventScroll: true });
 });
