@@ -108,7 +108,7 @@ def compare(
                 usual = profile.segment if profile else partial(segment, transcription=present.transcription)
                 followed = respell(before.text, after.text, before.segments, usual, spoken[form.language])
                 after = replace(after, segments=followed or after.segments)
-                if followed is None and after.segments != usual(after.text):
+                if followed is None:
                     found.stale.add(after.id)
             if after is before:
                 found.unchanged += 1
